@@ -1,0 +1,1 @@
+"""Games in Gambit's extensive-form format, `.efg`."""

@@ -1,0 +1,139 @@
+"""Turns a `Rules` class into a registered OpenSpiel game."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, TypeVar
+
+import pyspiel
+
+from rehydrate_games.parts.cards import ALL_CARDS
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.observer import Observer
+from rehydrate_games.parts.position import PositionState
+from rehydrate_games.parts.resampling import resampled_history
+from rehydrate_games.parts.rules import About, Rules
+from rehydrate_games.parts.view import View
+
+PREFIX = "rehydrate_"
+REGISTRY: dict[str, type["CardGame"]] = {}
+
+R = TypeVar("R", bound=type[Rules[Any]])
+
+
+class CardGame(pyspiel.Game):
+    rules: ClassVar[type[Rules[Any]]]
+
+    def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
+        self.about = self.rules.about
+        self.settings = self.about.settings.checked(parameters or {})
+        self.opening = self.rules(self.settings)
+        limits = self.settings.limits
+        # OpenSpiel's own alpha-beta takes only games that declare themselves free of chance.
+        has_chance = self.opening.dealing or limits.rounds > 1
+        info = pyspiel.GameInfo(
+            num_distinct_actions=limits.actions,
+            max_chance_outcomes=len(ALL_CARDS) if has_chance else 0,
+            num_players=self.settings.seats,
+            min_utility=-limits.highest_return,
+            max_utility=limits.highest_return,
+            utility_sum=0.0,
+            max_game_length=limits.moves,
+        )
+        super().__init__(
+            _game_type(self.about, has_chance), info, dataclasses.asdict(self.settings)
+        )
+
+    def new_initial_state(self) -> "CardState":
+        return CardState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        settings = self.settings
+        return settings.limits.rounds * len(settings.deck) - len(settings.fixed_cards)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer | None:
+        if params:
+            raise RehydrateError("Observers of this game take no parameters. Leave them out.")
+        # The type may also be None or, from `make_observer({})`, a dict.
+        if isinstance(iig_obs_type, pyspiel.IIGObservationType) and self.about.hidden_cards:
+            single_player = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+            if not (single_player and iig_obs_type.public_info):
+                return None  # not offered; one player's view in its place would leak their hand
+        return Observer(self.opening, getattr(iig_obs_type, "perfect_recall", False))
+
+    @property
+    def changed_parameters(self) -> dict[str, Any]:
+        """Those that differ from their defaults, the deal last."""
+        values, defaults = dataclasses.asdict(self.settings), self.settings.defaults()
+        names = sorted(values, key=lambda name: name == "deal")
+        return {name: values[name] for name in names if values[name] != defaults[name]}
+
+    @property
+    def short_name(self) -> str:
+        changed = ",".join(f"{name}={value}" for name, value in self.changed_parameters.items())
+        return f"{self.about.name}({changed})".removesuffix("()")
+
+    def with_parameters(self, **changes: Any) -> "CardGame":
+        return type(self)(dataclasses.asdict(self.settings) | changes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The default drops `__dict__`, and a worker may not have registered the game yet.
+        return _rebuilt, (self.rules, dataclasses.asdict(self.settings))
+
+
+class CardState(PositionState):
+    position: Rules[Any]
+
+    def position_key(self) -> str:
+        return self.position.position_key()
+
+    def view(self, viewer: int | None) -> View:
+        return self.position.view(viewer)
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "CardState":
+        game: CardGame = self.get_game()
+        history = [(step.player, step.action) for step in self.full_history()]
+        state = game.new_initial_state()
+        for action in resampled_history(game.opening, self.position, history, player, sampler):
+            state.apply_action(action)
+        return state
+
+    def __str__(self) -> str:
+        return str(self.position.view(None))
+
+
+def register(rules: R) -> R:
+    """Class decorator: make these rules the OpenSpiel game `rehydrate_<name>`."""
+    # The factory must be a class: with a lambda or a partial, Python aborts at exit.
+    game = type(f"{rules.__name__}Game", (CardGame,), {"rules": rules})
+    pyspiel.register_game(_game_type(rules.about, has_chance=True), game)
+    REGISTRY[rules.about.name] = game
+    return rules
+
+
+def _rebuilt(rules: type[Rules[Any]], parameters: dict[str, Any]) -> CardGame:
+    return REGISTRY[rules.about.name](parameters)
+
+
+def _game_type(about: About, has_chance: bool) -> Any:
+    kind = pyspiel.GameType
+    information, chance = kind.Information, kind.ChanceMode
+    return kind(
+        short_name=PREFIX + about.name,
+        long_name=about.title,
+        dynamics=kind.Dynamics.SEQUENTIAL,
+        chance_mode=chance.EXPLICIT_STOCHASTIC if has_chance else chance.DETERMINISTIC,
+        information=(
+            information.IMPERFECT_INFORMATION
+            if about.hidden_cards
+            else information.PERFECT_INFORMATION
+        ),
+        utility=kind.Utility.ZERO_SUM,
+        reward_model=kind.RewardModel.TERMINAL,
+        max_num_players=about.players[-1],
+        min_num_players=about.players[0],
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=about.settings.defaults(),
+    )

@@ -1,0 +1,216 @@
+"""The base class of every game's rules. An instance is one position."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from rehydrate_games.parts.cards import ALL_CARDS, Card, Cards
+from rehydrate_games.parts.dealing import Deal, Packet
+from rehydrate_games.parts.errors import RehydrateError, quoted
+from rehydrate_games.parts.position import CHANCE, TERMINAL
+from rehydrate_games.parts.settings import Settings
+from rehydrate_games.parts.view import EVERYONE, Fact, Move, View, Zone, sees
+
+ANNOUNCER = -3  # the actor of an event that is news, not a move
+
+S = TypeVar("S", bound=Settings)
+
+
+class About(NamedTuple):
+    name: str
+    title: str
+    designer: str
+    summary: str
+    settings: type[Settings]
+    small: str  # parameters that make the game small enough for any solver
+    hidden_cards: bool
+    players: range = range(2, 3)
+    # Raise this when a change alters returns, action numbers, labels or keys: old tables
+    # are then refused instead of misread.
+    version: int = 1
+
+
+# Who acted, their action, how the information state words it, and who saw it.
+# A plain tuple, since one is made at every step.
+Event = tuple[int, int, str, int]
+
+
+def sole_winner(winner: int, points: float = 1) -> tuple[float, float]:
+    """Returns for two players."""
+    return (float(points), -float(points)) if winner == 0 else (-float(points), float(points))
+
+
+class Rules(Generic[S]):
+    """Subclass this with the rules of a game, and decorate the subclass with `register`.
+
+    Every attribute must hold an immutable value, such as a tuple or a number. A move is played
+    on a shallow copy, so clones share positions for free and a refused move changes nothing.
+    Give attributes class-level defaults: the view is also drawn before the cards are out.
+    """
+
+    about: ClassVar[About]
+    # Ways of playing that a lock can name. Each gives the move it makes here, or None.
+    habits: ClassVar[Mapping[str, Callable[[Any], int | None]]] = {}
+
+    player = 0
+    scores: tuple[int, ...] = ()
+    final_returns: tuple[float, ...] = ()
+    log: tuple[Event, ...] = ()
+    deal: Deal
+    dealing = False
+    _legal: Sequence[int] | None = None
+
+    # What a game defines.
+
+    def packets(self) -> list[Packet]:
+        """Where the shuffled deck goes, in the order that the `deal` parameter lists it."""
+        raise NotImplementedError
+
+    def set_up(self, piles: list[Cards]) -> None:
+        """Take the dealt cards, one pile for each packet."""
+        raise NotImplementedError
+
+    def moves(self) -> Sequence[int]:
+        """The legal actions of `self.player`, in rising order."""
+        raise NotImplementedError
+
+    def play(self, action: int) -> None:
+        """Make a legal move, then set `self.player` or call `finish`."""
+        raise NotImplementedError
+
+    def label(self, action: int) -> str:
+        """A move in the players' words. People type this, and information states record it."""
+        raise NotImplementedError
+
+    def touches(self, action: int) -> Cards:
+        return ()
+
+    def zones(self) -> list[Zone]:
+        """All zones with their true cards, the same zones in every position."""
+        raise NotImplementedError
+
+    def facts(self, viewer: int | None) -> list[Fact]:
+        """What else the viewer knows, under the same names in every position."""
+        return []
+
+    def prompt(self) -> str:
+        """What the player to move is asked to do. Everyone sees it."""
+        raise NotImplementedError
+
+    def layout(self) -> str:
+        """For an open-card game: all, beside the turn and the scores, that shapes what follows."""
+        raise NotImplementedError
+
+    # What a game calls.
+
+    def pass_turn(self) -> None:
+        self.player = (self.player + 1) % self.settings.seats
+
+    def announce(self, news: str) -> None:
+        self.log += ((ANNOUNCER, 0, f"; {news}", EVERYONE),)
+
+    def finish(self, returns: tuple[float, ...], news: str) -> None:
+        self.final_returns = returns
+        self.announce(news)
+
+    def shuffle_and_deal(self, fixed: Cards = ()) -> None:
+        self.deal = Deal.begin(self.settings.deck, fixed, self.packets())
+        for pile in self.deal.piles:
+            for card in pile.fixed:
+                self._record_card(card, pile.packet)
+        self._set_up_once_dealt()
+
+    # What the rest of rehydrate calls, beginning with the Position protocol.
+
+    def __init__(self, settings: S) -> None:
+        self.settings = settings
+        self.shuffle_and_deal(settings.fixed_cards)
+
+    def current_player(self) -> int:
+        return TERMINAL if self.final_returns else CHANCE if self.dealing else self.player
+
+    def is_terminal(self) -> bool:
+        return bool(self.final_returns)
+
+    def returns(self) -> Sequence[float]:
+        return self.final_returns or (0.0,) * self.settings.seats
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [(int(card), odds) for card, odds in self.deal.odds()] if self.dealing else []
+
+    def legal_actions(self) -> Sequence[int]:
+        if self._legal is None:
+            if self.dealing:
+                self._legal = tuple(action for action, _ in self.chance_outcomes())
+            else:
+                self._legal = () if self.final_returns else tuple(self.moves())
+        return self._legal
+
+    def action_to_string(self, player: int, action: int) -> str:
+        return f"deal {ALL_CARDS[action]}" if player == CHANCE else self.label(action)
+
+    def child(self, action: int) -> Self:
+        if action not in self.legal_actions():
+            raise RehydrateError(
+                f"Action {quoted(action)} is not legal here. Choose one of legal_actions()."
+            )
+        child = object.__new__(type(self))
+        child.__dict__ = self.__dict__.copy()
+        child._legal = None
+        if self.dealing:
+            child._take_card(ALL_CARDS[action])
+        else:
+            child.log += ((self.player, action, f"; {self.player} {self.label(action)}", EVERYONE),)
+            child.play(action)
+        return child
+
+    def information_state_string(self, player: int) -> str:
+        seen = [text if audience >> player & 1 else " ??" for _, _, text, audience in self.log]
+        return f"Player {player}:{''.join(seen)}"
+
+    def position_key(self) -> str:
+        """Equal for two positions only if the same play follows from both."""
+        if self.about.hidden_cards:
+            raise RehydrateError(f"{self.about.title} has hidden cards, so positions have no key.")
+        if self.final_returns:
+            return f"over {self.final_returns}"
+        if self.dealing:
+            return "dealing " + "".join(card.name for card in self.deal.drawn_cards())
+        return f"{self.player} {self.layout()}"
+
+    def view(self, viewer: int | None) -> View:
+        """What `viewer` sees. None sees every card."""
+        playing = self.current_player() >= 0
+        mine = playing and sees(viewer, 1 << self.player)
+        actions = self.legal_actions() if mine else ()
+        ending = self.announcements()[-1] if self.final_returns else "Dealing."
+        return View(
+            viewer=viewer,
+            zones=tuple(zone.shown_to(viewer) for zone in self.zones()),
+            facts=tuple(self.facts(viewer)),
+            scores=self.scores,
+            to_move=self.player if playing else None,
+            prompt=self.prompt() if playing else ending,
+            moves=tuple(Move(a, self.label(a), self.touches(a)) for a in actions),
+            returns=self.final_returns,
+        )
+
+    def announcements(self) -> list[str]:
+        return [text.removeprefix("; ") for actor, _, text, _ in self.log if actor == ANNOUNCER]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def _take_card(self, card: Card) -> None:
+        pile = self.deal.open_pile
+        assert pile is not None
+        self._record_card(card, pile.packet)
+        self.deal = self.deal.with_card(card)
+        self._set_up_once_dealt()
+
+    def _record_card(self, card: Card, packet: Packet) -> None:
+        self.log += ((CHANCE, int(card), f" {card.name}", packet.seen_by),)
+
+    def _set_up_once_dealt(self) -> None:
+        self.dealing = self.deal.open_pile is not None
+        if not self.dealing:
+            self.set_up([pile.cards for pile in self.deal.piles])

@@ -1,0 +1,111 @@
+"""A game's parameters: declared once as dataclass fields, and checked on the way in."""
+
+import dataclasses
+import functools
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+from rehydrate_games.parts.cards import Cards, join_cards, parse_cards
+from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
+
+# Keeps every derived length within OpenSpiel's 32-bit integers and every tensor small.
+LARGEST_NUMBER = 1000
+
+
+def whole_number(default: int, low: int, high: int = LARGEST_NUMBER) -> Any:
+    return dataclasses.field(default=default, metadata={"allowed": range(low, high + 1)})
+
+
+def one_of(default: str, *others: str) -> Any:
+    return dataclasses.field(default=default, metadata={"allowed": (default, *others)})
+
+
+class Limits(NamedTuple):
+    """The bounds that OpenSpiel asks a game for."""
+
+    actions: int  # every action is below this
+    moves: int  # the most moves by players in one game
+    highest_return: float = 1.0
+    rounds: int = 1  # the most times that the deck is dealt
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    """Subclass this as a frozen dataclass, with one field for each parameter."""
+
+    deal: str = ""
+
+    @property
+    def deck(self) -> Cards:
+        """The cards in play, sorted, none twice."""
+        raise NotImplementedError
+
+    @property
+    def limits(self) -> Limits:
+        raise NotImplementedError
+
+    @property
+    def seats(self) -> int:
+        return int(getattr(self, "players", 2))
+
+    def check(self) -> None:
+        """Raise RehydrateError if the parameters do not fit each other."""
+
+    @functools.cached_property
+    def fixed_cards(self) -> Cards:
+        return parse_cards(self.deal)
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return {field.name: field.default for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def checked(cls, parameters: Mapping[str, Any]) -> Self:
+        """Settings from typed values or a user's text, with the deal in its one standard form."""
+        fields = {field.name: field for field in dataclasses.fields(cls)}
+        values = {}
+        for name, given in parameters.items():
+            if name not in fields:
+                raise unknown("parameter", name, fields)
+            values[name] = _allowed(fields[name], converted(name, given, fields[name].default))
+        values["deal"] = join_cards(parse_cards(values.get("deal", "")))
+        settings = cls(**values)
+        settings.check()
+        settings._check_deal()
+        return settings
+
+    def _check_deal(self) -> None:
+        for card, copies in Counter(self.fixed_cards).items():
+            if card in self.deck and copies == 1:
+                continue
+            fault = "more than once" if card in self.deck else "but this game has no such card"
+            unused = [other for other in self.deck if other not in self.fixed_cards]
+            mend = f"Not yet named: {join_cards(unused, ' ')}." if unused else "Take it out."
+            raise RehydrateError(f"The deal names {card} {fault}. {mend}")
+
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def converted(name: str, given: Any, default: Any) -> Any:
+    """`given` as the type of `default`. OpenSpiel itself converts nothing."""
+    text = str(given).strip()
+    try:
+        return _TRUTH[text.lower()] if isinstance(default, bool) else type(default)(text)
+    except (KeyError, ValueError):
+        kind = {bool: "true or false", int: "a whole number", float: "a number"}[type(default)]
+        raise RehydrateError(f"{name} must be {kind}, not {quoted(given)}.") from None
+
+
+def _allowed(field: dataclasses.Field[Any], value: Any) -> Any:
+    allowed = field.metadata.get("allowed")
+    if isinstance(allowed, range) and value not in allowed:
+        raise RehydrateError(
+            f"{field.name} must be from {allowed[0]} to {allowed[-1]}, not {quoted(value)}."
+        )
+    if isinstance(allowed, tuple):
+        if value.lower() not in allowed:
+            raise unknown(f"value for {field.name}:", value, allowed)
+        return value.lower()
+    return value

@@ -1,0 +1,90 @@
+"""What one player sees. Screens and tensors are drawn from this, so they know no game."""
+
+import dataclasses
+import enum
+from typing import NamedTuple
+
+from rehydrate_games.parts.cards import Card, Cards
+
+# An audience is a bit mask of players.
+EVERYONE = -1
+NOBODY = 0
+
+
+def only(player: int) -> int:
+    return 1 << player
+
+
+def sees(viewer: int | None, audience: int) -> bool:
+    """The viewer None stands behind the table and sees everything."""
+    return viewer is None or bool(audience >> viewer & 1)
+
+
+class Blank(enum.Enum):
+    """A place that shows no card's face."""
+
+    GAP = ".."
+    FACE_DOWN = "??"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+class Zone(NamedTuple):
+    """A hand, pile or grid."""
+
+    name: str
+    cards: tuple[Card | Blank, ...]
+    seen_by: int = EVERYONE
+    owner: int | None = None
+    columns: int = 0  # above 0 for a grid, whose cells are listed in reading order
+
+    def shown_to(self, viewer: int | None) -> "Zone":
+        if sees(viewer, self.seen_by):
+            return self
+        backs = tuple(card if card is Blank.GAP else Blank.FACE_DOWN for card in self.cards)
+        return self._replace(cards=backs)
+
+    @property
+    def rows(self) -> list[tuple[Card | Blank, ...]]:
+        width = self.columns or len(self.cards) or 1
+        return [self.cards[start : start + width] for start in range(0, len(self.cards), width)]
+
+
+class Fact(NamedTuple):
+    """Something on show that is not a card. Tensors take `number`; screens skip an empty `text`."""
+
+    name: str
+    number: int
+    text: str
+
+
+class Move(NamedTuple):
+    action: int
+    label: str
+    cards: Cards  # the cards that it touches, in the order that a hand would touch them
+
+
+@dataclasses.dataclass(frozen=True)
+class View:
+    viewer: int | None
+    zones: tuple[Zone, ...]
+    facts: tuple[Fact, ...]
+    scores: tuple[int, ...]  # empty unless the game keeps a running score
+    to_move: int | None  # None during a deal and after the end
+    prompt: str
+    moves: tuple[Move, ...]  # empty unless the viewer is to move
+    returns: tuple[float, ...]  # empty until the end
+
+    def __str__(self) -> str:
+        lines = []
+        for zone in self.zones:
+            owner = "" if zone.owner is None else f" {zone.owner}"
+            cards = " / ".join(" ".join(map(str, row)) for row in zone.rows)
+            lines.append(f"{zone.name}{owner}: {cards}".rstrip())
+        lines += [f"{fact.name}: {fact.text}" for fact in self.facts if fact.text]
+        if self.scores:
+            lines.append(f"Scores: {' '.join(map(str, self.scores))}")
+        if self.to_move is not None:
+            lines.append(f"Player {self.to_move} to move")
+        return "\n".join([*lines, self.prompt])
