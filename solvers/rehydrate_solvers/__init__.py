@@ -1,0 +1,1 @@
+"""The algorithms, the strategy table and the bots. Internal: import from `rehydrate`."""

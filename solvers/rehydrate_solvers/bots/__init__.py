@@ -1,0 +1,1 @@
+"""One bot interface, and the sources of advice behind it."""

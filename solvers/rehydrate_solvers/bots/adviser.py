@@ -1,0 +1,111 @@
+"""The best advice to be had: from a table, else exact search, else sampling."""
+
+import contextlib
+import functools
+import math
+import random
+from collections.abc import Callable
+
+import pyspiel
+
+from rehydrate_games.parts.position import bare
+from rehydrate_solvers import size, states
+from rehydrate_solvers.bots.advice import Advice, advice_from
+from rehydrate_solvers.bots.sampling import sampled_row
+from rehydrate_solvers.effort import Effort, Progress, Stopped
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.search.exact import ExactSearch, best_move_row
+from rehydrate_solvers.search.tabulate import own_value
+from rehydrate_solvers.solving import Job
+from rehydrate_solvers.specialists import deal_search, exact_search, is_match
+from rehydrate_solvers.tables.cache import cached_table
+from rehydrate_solvers.tables.header import Status
+from rehydrate_solvers.tables.table import StrategyTable
+
+USUAL_SECONDS = 1.0
+MOST_TO_SOLVE_UNASKED = 100_000  # histories: a few seconds
+MOST_TO_SEARCH_UNASKED = 2_000_000  # histories, before alpha-beta prunes them
+POSITIONS_PER_SIMULATION = 1000  # of a compiled search, in about the same time
+
+
+class Adviser:
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        table: StrategyTable | None,
+        seed: int,
+        think_seconds: float | None,
+        simulations: int | None,
+    ) -> None:
+        self.game, self.seed, self.simulations = game, seed, simulations
+        self.sampling_seconds = think_seconds or USUAL_SECONDS
+        self.proof_seconds = think_seconds  # None lets an exact search finish
+        self.on_progress: Callable[[Progress], None] | None = None
+        self._given_table = table
+
+    @functools.cached_property
+    def table(self) -> StrategyTable | None:
+        table = self._given_table or cached_table(self.game)
+        if table is not None or states.is_searchable(self.game):
+            return table
+        if size.estimate_histories(self.game.new_initial_state()) > MOST_TO_SOLVE_UNASKED:
+            return None
+        return Job(Request(self.game, iterations=2000, target=1e-6), Effort()).run()
+
+    def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
+        """Without `with_values` only the probabilities are sought, which can be far quicker."""
+        stored = self._from_table(state, player)
+        if stored and (not with_values or all(move.value is not None for move in stored)):
+            return stored
+        effort = self._effort(self.proof_seconds)
+        effort.report("Thinking")
+        advice = self._from_search(state, effort, with_values) or stored
+        if advice:
+            return advice
+        key = states.key_of(state, player, states.knowledge_key_kind(self.game))
+        rng = random.Random(f"{self.seed} {key}")
+        spare = min(self.sampling_seconds, (self.proof_seconds or math.inf) - effort.elapsed)
+        effort = self._effort(max(spare, self.sampling_seconds / 4))
+        return advice_from(sampled_row(state, player, rng, effort, self.simulations), "estimated")
+
+    def _effort(self, seconds: float | None) -> Effort:
+        if self.simulations:
+            return Effort(None, self.on_progress, self.simulations * POSITIONS_PER_SIMULATION)
+        return Effort(seconds, self.on_progress)
+
+    def _from_table(self, state: pyspiel.State, player: int) -> list[Advice]:
+        row = None if self.table is None else self.table.stored_row(state, player)
+        return [] if row is None or self.table is None else advice_from(row, self.table.status)
+
+    @functools.cached_property
+    def _specialist(self) -> ExactSearch | None:
+        return deal_search(self.game)
+
+    @functools.cached_property
+    def _general(self) -> ExactSearch:
+        return exact_search(self.game)
+
+    def _from_search(self, state: pyspiel.State, effort: Effort, with_values: bool) -> list[Advice]:
+        if not states.is_searchable(self.game):
+            return []
+        position, search = bare(state), self._specialist
+        proved_by_table = self.table is not None and self.table.method == "minimax"
+        status: Status = "exact"
+        if search is not None and is_match(self.game) and not proved_by_table:
+            status = "estimated"  # the best score for this deal need not be best for the match
+        elif search is None or is_match(self.game):
+            if not proved_by_table and size.estimate_histories(position) > MOST_TO_SEARCH_UNASKED:
+                return []
+            search = self._general
+        try:
+            row = best_move_row(search, position, "", effort)
+        except Stopped:
+            return []
+        with contextlib.suppress(Stopped):
+            ranked = sorted(range(len(row.actions)), key=lambda index: -row.probabilities[index])
+            for index in ranked if with_values else []:
+                value = search.value_after(position, row.actions[index], effort)
+                row.values[index] = own_value(self.game, row.player, value)
+        if status == "estimated":
+            row.values[:] = [position.match_outlook(row.player, points) for points in row.values]
+        return advice_from(row, status)

@@ -1,0 +1,123 @@
+"""The one bot: an adviser, and a level that says how often it strays from the advice."""
+
+import math
+import random
+from typing import NamedTuple
+
+import pyspiel
+
+from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.loading import short_name
+from rehydrate_solvers import states
+from rehydrate_solvers.bots.advice import Advice
+from rehydrate_solvers.bots.adviser import USUAL_SECONDS, Adviser
+from rehydrate_solvers.request import check_positive, check_whole
+from rehydrate_solvers.tables.header import fingerprint
+from rehydrate_solvers.tables.table import StrategyTable
+
+
+class Level(NamedTuple):
+    slip: float  # how often it picks by temperature instead of playing the advice
+    temperature: float  # a loss of this share of the largest return makes a move e times rarer
+
+
+LEVELS = {
+    "random": Level(1.0, math.inf),
+    "easy": Level(0.7, 0.6),
+    "medium": Level(0.4, 0.3),
+    "hard": Level(0.15, 0.15),
+    "best": Level(0.0, 0.0),
+}
+
+
+class Bot(pyspiel.Bot):
+    """Plays one seat from that player's information state alone."""
+
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        player: int,
+        level: str = "best",
+        seed: int = 0,
+        table: StrategyTable | None = None,
+        think_seconds: float | None = None,
+        simulations: int | None = None,
+    ) -> None:
+        pyspiel.Bot.__init__(self)
+        if level not in LEVELS:
+            raise unknown("level", str(level), LEVELS)
+        check_seat(game, player)
+        check_whole("seed", seed, least=0, optional=False)
+        check_positive("think_seconds", think_seconds)
+        check_whole("simulations", simulations, least=1)
+        states.check_supported(game)
+        if table is not None:
+            table.check_game(game)
+        self.game, self.player, self.level = game, int(player), level
+        self.adviser = Adviser(game, table, seed, think_seconds, simulations)
+        if level != "best":
+            self.adviser.proof_seconds = think_seconds or USUAL_SECONDS
+        self.last_status: str | None = None  # of the advice behind the last step
+        self._rng = random.Random(f"{seed} {player}")
+
+    def step(self, state: pyspiel.State) -> int:
+        self._check(state)
+        actions = states.actions_of(state, self.player)
+        if len(actions) == 1:
+            return actions[0]
+        slips = self._rng.random() < LEVELS[self.level].slip
+        advice = self._advice(state, with_values=slips)
+        self.last_status = advice[0].status
+        odds = self._slip_odds(advice) if slips else [move.probability for move in advice]
+        return states.draw(zip(actions, odds, strict=True), self._rng)
+
+    def advise(self, state: pyspiel.State) -> list[Advice]:
+        """A record for each legal move, in the order of their actions."""
+        self._check(state)
+        advice, slip = self._advice(state, with_values=True), LEVELS[self.level].slip
+        if not slip:
+            return advice
+        return [
+            move._replace(probability=(1 - slip) * move.probability + slip * odds)
+            for move, odds in zip(advice, self._slip_odds(advice), strict=True)
+        ]
+
+    def restart(self) -> None:
+        """A bot keeps no memory of a game."""
+
+    def restart_at(self, state: pyspiel.State) -> None:
+        """A bot keeps no memory of a game."""
+
+    def player_id(self) -> int:
+        return self.player
+
+    def _advice(self, state: pyspiel.State, with_values: bool) -> list[Advice]:
+        if self.level != "random":
+            return self.adviser.advise(state, self.player, with_values)
+        labels = states.labels_of(state, self.player)
+        return [Advice(*move, 1 / len(labels), None, "estimated") for move in labels.items()]
+
+    def _slip_odds(self, advice: list[Advice]) -> list[float]:
+        """Small mistakes are likelier than gross ones. An unvalued move counts as the worst."""
+        known = [move.value for move in advice if move.value is not None] or [0.0]
+        heat = LEVELS[self.level].temperature * states.largest_return(self.game)
+        values = [min(known) if move.value is None else move.value for move in advice]
+        weights = [math.exp((value - max(known)) / heat) for value in values]
+        return [weight / sum(weights) for weight in weights]
+
+    def _check(self, state: pyspiel.State) -> None:
+        game = state.get_game()
+        if game is not self.game and fingerprint(game) != fingerprint(self.game):
+            raise RehydrateError(
+                f"This bot plays {short_name(self.game)}, not {short_name(game)}. "
+                "Make a bot for that game."
+            )
+        if self.player not in states.movers(state):
+            raise RehydrateError(f"Player {self.player} has no move here. Ask on their turn.")
+
+
+def check_seat(game: pyspiel.Game, player: int) -> None:
+    if player not in range(game.num_players()):
+        raise RehydrateError(
+            f"There is no seat {quoted(player)}. Choose from 0 to {game.num_players() - 1}."
+        )

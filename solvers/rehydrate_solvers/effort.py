@@ -1,0 +1,80 @@
+"""How long a piece of work may go on, and how it tells of its progress."""
+
+import contextlib
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    stage: str
+    done: float = 0
+    total: float | None = None
+    detail: str = ""
+
+
+class Stopped(Exception):
+    """The time or the positions ran out, or the user pressed Ctrl-C."""
+
+
+class Effort:
+    checkpoint_seconds = 60.0
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        positions: float = math.inf,
+    ) -> None:
+        self.seconds = math.inf if seconds is None else seconds
+        self.on_progress = on_progress
+        self.positions_left = positions
+        self.interrupted = False
+        self.progress = Progress("")
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self.started = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self.started
+
+    @property
+    def spent(self) -> bool:
+        return self.interrupted or self.positions_left <= 0 or self.elapsed >= self.seconds
+
+    def spend(self, positions: int, detail: str) -> None:
+        """Count searched positions, and raise Stopped if the search should end."""
+        self.positions_left -= positions
+        self.report(*self.progress._replace(detail=detail))
+        if self.spent:
+            raise Stopped
+
+    def report(
+        self, stage: str, done: float = 0, total: float | None = None, detail: str = ""
+    ) -> None:
+        self.progress = Progress(stage, done, total, detail)
+        if self.on_progress is not None:
+            self.on_progress(self.progress)
+
+    @contextlib.contextmanager
+    def noting_interrupts(self) -> Iterator[None]:
+        """Let the first Ctrl-C set `interrupted`, so that work stops where it can be saved."""
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+            yield
+            return
+
+        def note(*_: object) -> None:
+            self.interrupted = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        signal.signal(signal.SIGINT, note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

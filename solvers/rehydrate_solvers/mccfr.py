@@ -1,0 +1,210 @@
+"""Monte Carlo CFR, for trees too large to walk: Lanctot et al. (2009), by outcome sampling.
+
+Each iteration plays one game for each player, so its cost does not grow with the tree.
+"""
+
+import math
+import random
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pyspiel
+
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.position import TERMINAL, bare
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.states import (
+    State,
+    actions_of,
+    after,
+    draw,
+    key_of,
+    knowledge_key_kind,
+    labels_of,
+    movers,
+    past_chance,
+)
+from rehydrate_solvers.tables.header import Header
+from rehydrate_solvers.tables.rows import Row, Rows
+from rehydrate_solvers.tables.table import StrategyTable
+
+EXPLORATION = 0.6
+USUAL_ITERATIONS = 100_000
+USUAL_MOVES = 3_000_000  # ends a run with no stated budget sooner, if its games are long
+MOST_ENTRIES = 10_000_000  # actions over all stored sets: about 2 GB
+TRIAL_GAMES, TRIAL_MOVES = 10_000, 300_000
+
+
+class Node(NamedTuple):
+    labels: dict[int, str]
+    regret: list[float]
+    average: list[float]
+    value_sum: list[float]  # returns after each action, weighted as in `weight_sum`
+    weight_sum: list[float]
+
+
+class Sampler:
+    def __init__(self, game: pyspiel.Game, seed: int) -> None:
+        self.game, self.seed = game, seed
+        self.kind = knowledge_key_kind(game)
+        self.nodes: dict[tuple[int, str], Node] = {}
+        self.iterations = self.moves = self.entries = 0
+        self._root = bare(game.new_initial_state())
+        self._menus: dict[tuple[tuple[int, str], ...], dict[int, str]] = {}
+
+    def iterate(self) -> None:
+        # A stream for each iteration, so that a resumed run needs no stored generator.
+        rng = random.Random(self.seed << 40 | self.iterations)
+        self.iterations += 1
+        for player in range(self.game.num_players()):
+            self._episode(player, rng)
+
+    def _episode(self, learner: int, rng: random.Random) -> None:
+        state, path, sampled = past_chance(self._root, rng), [], 1.0
+        while state.current_player() != TERMINAL:
+            choices = {}
+            for player in movers(state):
+                node = self._node(state, player)
+                strategy = _shares([max(regret, 0.0) for regret in node.regret])
+                if player == learner:
+                    floor = EXPLORATION / len(strategy)
+                    odds = [floor + (1 - EXPLORATION) * share for share in strategy]
+                    index = draw(enumerate(odds), rng)
+                    path.append((node, strategy, index, odds[index], sampled))
+                    sampled = max(sampled * odds[index], 1e-100)
+                else:
+                    # This set is met in proportion to its owner's reach times `sampled`.
+                    for index, share in enumerate(strategy):
+                        node.average[index] += self.iterations * share / sampled
+                    index = draw(enumerate(strategy), rng)
+                choices[player] = actions_of(state, player)[index]
+            state = past_chance(after(state, choices), rng)
+            self.moves += 1
+        payoff, onward = state.returns()[learner], 1.0
+        for node, strategy, index, chosen, before in reversed(path):
+            node.value_sum[index] += self.iterations * onward * payoff
+            node.weight_sum[index] += self.iterations * onward
+            estimate = payoff * onward / (chosen * before)
+            for other in range(len(strategy)):
+                node.regret[other] += estimate * ((other == index) - strategy[index])
+            onward *= strategy[index] / chosen
+
+    def _node(self, state: State, player: int) -> Node:
+        key = (player, key_of(state, player, self.kind))
+        node = self.nodes.get(key)
+        if node is None:
+            labels = labels_of(state, player)
+            node = Node(labels, *([0.0] * len(labels) for _ in range(4)))
+            if self.entries < MOST_ENTRIES:
+                self._store(key, node)
+        return node
+
+    def _store(self, key: tuple[int, str], node: Node) -> None:
+        labels = self._menus.setdefault(tuple(node.labels.items()), node.labels)
+        self.nodes[key] = node._replace(labels=labels)
+        self.entries += len(labels)
+
+    def strategy_at(self, node: Node) -> list[float]:
+        # A lone player is never the one whose average is kept.
+        return _shares(node.average if any(node.average) else [max(r, 0.0) for r in node.regret])
+
+    def table(self, request: Request, finished: bool) -> StrategyTable:
+        keys = sorted(self.nodes)
+        rows = Rows.of(self._row(*key) for key in keys)
+        returns = self._trial()
+        values = [statistics.fmean(column) for column in returns]
+        margins = [1.96 * statistics.stdev(column) / math.sqrt(len(column)) for column in returns]
+        intervals = [[value - m, value + m] for value, m in zip(values, margins, strict=True)]
+        header = Header(
+            method="mccfr",
+            keys=self.kind,
+            values=values,
+            status="estimated",
+            exploitability=None,
+            target_met=False,
+            finished=finished,
+            seed=self.seed,
+            settings={"asked": request.method, "iterations": self.iterations, "moves": self.moves},
+            evidence={"self_play_games": len(returns[0]), "intervals_95": intervals},
+        )
+        sums = [[x for key in keys for x in self.nodes[key][part]] for part in range(1, 5)]
+        extras = {} if finished else {"resume.sums": np.array(sums, np.float64)}
+        return StrategyTable(self.game, header, rows, extras)
+
+    def restore(self, earlier: StrategyTable) -> None:
+        if earlier.method != "mccfr" or earlier.header.seed != self.seed:
+            raise RehydrateError(
+                "That checkpoint was made with another method or seed. "
+                "Repeat the first command, or leave out resume."
+            )
+        sums, first = earlier.extras["resume.sums"], earlier.rows.first
+        for index, row in enumerate(earlier.rows):
+            labels = dict(zip(row.actions, row.labels, strict=True))
+            node = Node(labels, *sums[:, first[index] : first[index + 1]].tolist())
+            self._store((row.player, row.key), node)
+        self.iterations, self.moves = (earlier.header.settings[n] for n in ("iterations", "moves"))
+
+    def _row(self, player: int, key: str) -> Row:
+        node = self.nodes[player, key]
+        sums = zip(node.value_sum, node.weight_sum, strict=True)
+        values = [total / weight if weight else math.nan for total, weight in sums]
+        labels = node.labels
+        return Row(player, key, list(labels), list(labels.values()), self.strategy_at(node), values)
+
+    def _trial(self) -> list[tuple[float, ...]]:
+        """Each player's returns when the average strategy plays itself."""
+        rng, returns, moves = random.Random(-1 - self.seed), list[list[float]](), 0
+        while len(returns) < 2 or (len(returns) < TRIAL_GAMES and moves < TRIAL_MOVES):
+            state = past_chance(self._root, rng)
+            while state.current_player() != TERMINAL:
+                choices = {
+                    player: self._average_move(state, player, rng) for player in movers(state)
+                }
+                state, moves = past_chance(after(state, choices), rng), moves + 1
+            returns.append(state.returns())
+        return list(zip(*returns, strict=True))
+
+    def _average_move(self, state: State, player: int, rng: random.Random) -> int:
+        node = self.nodes.get((player, key_of(state, player, self.kind)))
+        actions = actions_of(state, player)
+        if node is None:
+            return rng.choice(actions)
+        return draw(zip(actions, self.strategy_at(node), strict=True), rng)
+
+
+def _shares(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [w / total for w in weights] if total > 0 else [1 / len(weights)] * len(weights)
+
+
+def solve_by_sampling(
+    request: Request,
+    effort: Effort,
+    earlier: StrategyTable | None = None,
+    checkpoint: Callable[[StrategyTable], object] | None = None,
+) -> StrategyTable:
+    sampler = Sampler(request.game, request.seed)
+    if earlier is not None:
+        sampler.restore(earlier)
+    budgeted = request.iterations or request.seconds
+    last = request.iterations or (math.inf if budgeted else USUAL_ITERATIONS)
+    most_moves = math.inf if budgeted else USUAL_MOVES
+    saved, saving_took = time.perf_counter(), 0.0
+    while (done := max(sampler.iterations / last, sampler.moves / most_moves)) < 1:
+        sampler.iterate()
+        detail = f"{sampler.iterations:,} iterations, {len(sampler.nodes):,} information sets"
+        effort.report("Sampling", max(done, effort.elapsed / effort.seconds), 1, detail)
+        if effort.spent:
+            return sampler.table(request, finished=False)
+        now = time.perf_counter()
+        if checkpoint is not None and now - saved > max(
+            effort.checkpoint_seconds, 10 * saving_took
+        ):
+            checkpoint(sampler.table(request, finished=False))
+            saved = time.perf_counter()
+            saving_took = saved - now
+    return sampler.table(request, finished=True)

@@ -1,0 +1,62 @@
+"""What a user asked a solver for, checked."""
+
+import dataclasses
+import math
+import numbers
+from typing import Any
+
+import pyspiel
+
+from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
+from rehydrate_solvers.states import largest_return
+
+CFR_METHODS = ("cfr", "cfr+", "dcfr", "pcfr+")
+METHODS = ("auto", "minimax", *CFR_METHODS, "mccfr", "lp")
+USUAL_TARGET = 1e-4
+
+
+@dataclasses.dataclass(frozen=True)
+class Request:
+    game: pyspiel.Game
+    method: str = "auto"
+    target: float | None = None
+    seconds: float | None = None
+    iterations: int | None = None
+    seed: int = 0
+    after: Any = ()
+    lock: Any = None
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise unknown("method", str(self.method), METHODS)
+        check_positive("target", self.target)
+        check_positive("seconds", self.seconds)
+        check_whole("iterations", self.iterations, least=1)
+        check_whole("seed", self.seed, least=0, optional=False)
+
+    @property
+    def goal(self) -> float:
+        """The exploitability that counts as meeting the target."""
+        scale = largest_return(self.game)
+        return self.target or min(max(USUAL_TARGET, 1e-7 * scale), USUAL_TARGET * scale)
+
+    @property
+    def stops_at_goal(self) -> bool:
+        """`iterations` alone asks for just that many."""
+        return self.target is not None or self.iterations is None
+
+
+def check_positive(name: str, number: Any) -> None:
+    if number is not None and not (
+        isinstance(number, numbers.Real) and 0 < float(number) < math.inf
+    ):
+        raise RehydrateError(f"{name} must be a number above 0, not {quoted(number)}.")
+
+
+def check_whole(name: str, number: Any, least: int, optional: bool = True) -> None:
+    if number is None and optional:
+        return
+    if not (isinstance(number, numbers.Integral) and int(number) >= least):
+        raise RehydrateError(
+            f"{name} must be a whole number from {least} up, not {quoted(number)}."
+        )

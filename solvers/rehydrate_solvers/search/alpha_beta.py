@@ -1,0 +1,95 @@
+"""Alpha-beta for any game with nothing hidden, with plain expectation at chance nodes.
+
+Knuth and Moore (1975), in the fail-soft form. Positions merge only through `position_key()`:
+a state's text may leave out something that matters.
+"""
+
+import math
+from collections.abc import Generator
+
+from rehydrate_games.parts.position import CHANCE, TERMINAL
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.states import State
+
+MOST_ENTRIES = 2_000_000  # about 500 MB
+REPORT_EVERY = 1000
+
+Window = tuple[State, float, float]
+Visit = Generator[Window, float, float]
+
+
+class AlphaBeta:
+    name = "general alpha-beta"
+
+    def __init__(self, lowest: float = -math.inf, highest: float = math.inf) -> None:
+        self.positions = 0
+        self._unknown = (lowest, highest, -1)
+        self._known: dict[object, tuple[float, float, int]] = {}  # bounds, and the move to try
+
+    def value(self, position: State, effort: Effort) -> float:
+        # Generators stand in for recursion, so a deep game cannot overflow the stack.
+        visits = [self._visit(position, -math.inf, math.inf)]
+        value: float | None = None
+        while visits:
+            try:
+                window = next(visits[-1]) if value is None else visits[-1].send(value)
+            except StopIteration as done:
+                visits.pop()
+                value = done.value
+                continue
+            visits.append(self._visit(*window))
+            value = None
+            self.positions += 1
+            if self.positions % REPORT_EVERY == 0:
+                effort.spend(REPORT_EVERY, f"{self.positions:,} positions")
+        assert value is not None
+        return value
+
+    def value_after(self, position: State, action: int, effort: Effort) -> float:
+        return self.value(position.child(action), effort)
+
+    def best_action(self, position: State, effort: Effort) -> int:
+        sign = 1 if position.current_player() == 0 else -1
+        actions: list[int] = position.legal_actions()
+        return max(actions, key=lambda action: sign * self.value_after(position, action, effort))
+
+    def _visit(self, position: State, alpha: float, beta: float) -> Visit:
+        """Exact between alpha and beta. At or beyond either, only a bound on that side."""
+        player = position.current_player()
+        if player == TERMINAL:
+            return float(position.returns()[0])
+        key = position.position_key() if hasattr(position, "position_key") else None
+        low, high, first_try = self._known.get(key, self._unknown)
+        if low >= beta or low == high:
+            return low
+        if high <= alpha:
+            return high
+        if player == CHANCE:
+            terms = []
+            for action, odds in position.chance_outcomes():
+                if odds > 0:
+                    terms.append(odds * (yield position.child(action), -math.inf, math.inf))
+            low = high = best = math.fsum(terms)
+        else:
+            alpha, beta = max(alpha, low), min(beta, high)
+            best, first_try = yield from self._choose(position, alpha, beta, first_try)
+            low, high = (best if best > alpha else low), (best if best < beta else high)
+        if key is not None:
+            if len(self._known) >= MOST_ENTRIES:
+                self._known.clear()
+            self._known[key] = (low, high, first_try)
+        return best
+
+    def _choose(
+        self, position: State, alpha: float, beta: float, first_try: int
+    ) -> Generator[Window, float, tuple[float, int]]:
+        maximising = position.current_player() == 0
+        best, best_action = (-math.inf if maximising else math.inf), -1
+        for action in sorted(position.legal_actions(), key=lambda action: action != first_try):
+            value = yield position.child(action), alpha, beta
+            if value > best if maximising else value < best:
+                best, best_action = value, action
+                alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
+                if alpha >= beta:
+                    break
+        return best, best_action

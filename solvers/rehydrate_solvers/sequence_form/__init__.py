@@ -1,0 +1,1 @@
+"""Solvers for hidden information, on the sequence form of a game."""

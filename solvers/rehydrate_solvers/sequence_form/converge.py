@@ -1,0 +1,70 @@
+"""Running CFR until it meets its target, with checks that fall where an unbroken run's would."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.sequence_form.cfr import Cfr
+from rehydrate_solvers.sequence_form.evaluate import certify
+from rehydrate_solvers.states import has_a_value
+from rehydrate_solvers.tables.rows import Array
+
+WORK_PER_SLICE = 40_000_000  # sequences and entries: about a tenth of a second
+# CFR need not converge outside two-player constant-sum games, so a run there needs an end.
+UNGUARANTEED_ITERATIONS = 10_000
+
+
+@dataclasses.dataclass
+class Convergence:
+    cfr: Cfr
+    curve: list[tuple[int, float]] = dataclasses.field(default_factory=list)
+    best: tuple[float, Array] | None = None  # the least exploitable strategy so far
+    finished: bool = False
+
+    def run(self, request: Request, effort: Effort) -> Iterator[None]:
+        """Yields after each slice of work, so that the caller can save or stop."""
+        cfr, last = self.cfr, request.iterations or math.inf
+        if not (has_a_value(request.game) or request.iterations or request.seconds):
+            last = UNGUARANTEED_ITERATIONS
+        while True:
+            due = int(min(_next_check(cfr.iterations), last))
+            if cfr.iterations < due:
+                cfr.run(min(due - cfr.iterations, max(1, WORK_PER_SLICE // cfr.size)))
+            if cfr.iterations >= due:
+                gap, strategy = self.check()
+                self.curve.append((cfr.iterations, gap))
+                if cfr.iterations >= last or (request.stops_at_goal and gap <= request.goal):
+                    self.best, self.finished = (gap, strategy), True
+                    return
+                self._report(request, effort, gap, last)
+            yield
+
+    def check(self) -> tuple[float, Array]:
+        strategy = self.cfr.average_strategy()
+        gap = certify(self.cfr.form, strategy, self.cfr.free).exploitability
+        if self.best is None or gap < self.best[0]:
+            self.best = (gap, strategy)
+        return gap, strategy
+
+    def best_strategy(self) -> Array:
+        if not self.finished:
+            self.check()
+        assert self.best is not None
+        return self.best[1]
+
+    def _report(self, request: Request, effort: Effort, gap: float, last: float) -> None:
+        shares = [self.cfr.iterations / last, effort.elapsed / effort.seconds]
+        if request.stops_at_goal:
+            shares.append(request.goal / gap)  # exploitability falls about as 1 / iterations
+        detail = f"exploitability {gap:.2e} after {self.cfr.iterations:,} iterations"
+        effort.report("Solving", min(max(shares), 1), 1, detail)
+
+
+def _next_check(iterations: int) -> int:
+    """A check costs about an iteration, and a late one wastes a few per cent."""
+    due = 0
+    while due <= iterations:
+        due += max(10, due // 16)
+    return due

@@ -1,0 +1,112 @@
+"""The sequence-form linear programme: Koller, Megiddo and von Stengel (1994), on HiGHS.
+
+With E x = e and F y = f the constraints on the two plans, and A the payoffs, player 0 solves
+    maximise f.q  subject to  F'q <= A'x,  E x = e,  x >= 0,
+and the duals of the inequalities are player 1's plan y.
+"""
+
+import concurrent.futures
+import threading
+from typing import Any
+
+import numpy as np
+import scipy.optimize
+import scipy.sparse
+
+from rehydrate_solvers.effort import Effort, Stopped
+from rehydrate_solvers.sequence_form.evaluate import normalised
+from rehydrate_solvers.sequence_form.form import SequenceForm
+from rehydrate_solvers.sequence_form.rational_simplex import maximise
+from rehydrate_solvers.tables.rows import Array
+
+# HiGHS drops coefficients under 1e-9, so payoffs this far apart need fractions.
+WIDEST_SPREAD = 1e6
+MOST_RATIONAL_SEQUENCES = 200
+
+
+def solve_lp(form: SequenceForm, free: Array, locked: Array, effort: Effort) -> Array:
+    """An equilibrium of a two-player constant-sum game. Sets that are not `free` play `locked`."""
+    owner = form.by_sequence(form.set_player, 0)
+    owner[1] = 1
+    own, other = (np.flatnonzero(owner == player) for player in (0, 1))
+    constraints = _plan_constraints(form, free, locked)
+    e, f = (constraints[:, part] for part in (own, other))
+    e, f = (part[np.flatnonzero(np.diff(part.indptr))] for part in (e, f))
+    sizes = np.abs(form.leaf_payoffs[:, 0])
+    sizes = sizes[sizes > 1e-30] if sizes.max() > 1e-30 else np.ones(1)
+    leaves = (form.leaf_payoffs[:, 0], tuple(form.leaf_sequences.T.astype(np.int64)))
+    payoffs = scipy.sparse.csr_array(leaves, shape=(form.sequences,) * 2)[own][:, other]
+
+    rational = (
+        sizes.max() > WIDEST_SPREAD * sizes.min() and form.sequences <= MOST_RATIONAL_SEQUENCES
+    )
+    plan = np.empty(form.sequences)
+    if rational:
+        plan[own], plan[other] = _in_fractions(payoffs, e, f), _in_fractions(-payoffs.T, f, e)
+    else:
+        plan[own], plan[other] = _on_highs(payoffs / sizes.max(), e, f, effort)
+        plan[plan < 1e-13] = 0
+    return np.where(form.by_sequence(free, True), normalised(form, plan), locked)
+
+
+def _plan_constraints(form: SequenceForm, free: Array, locked: Array) -> Any:
+    """Rows that are 0 for a valid plan, after one row for each empty sequence, which is 1."""
+    players, first, parent = form.players, form.tree.first, form.tree.parent
+    sequences = np.arange(players, form.sequences)
+    infoset = np.repeat(np.arange(form.sets), np.diff(first))
+    # A free set's sequences share one row. Each locked sequence has a row to itself.
+    row = np.where(free[infoset], first[infoset], sequences)
+    heads = row == sequences
+    share = np.where(free[infoset], 1.0, locked[players:])[heads]
+    rows = np.concatenate([np.arange(players), row, row[heads]])
+    columns = np.concatenate([np.arange(players), sequences, parent[infoset][heads]])
+    values = np.concatenate([np.ones(form.sequences), -share])
+    return scipy.sparse.csr_array((values, (rows, columns)), shape=(form.sequences,) * 2)
+
+
+def _programme(payoffs: Any, e: Any, f: Any) -> tuple[Array, Any, Any, Array]:
+    """Over (x, q): the objective, the rows that are <= 0, the equalities and their right sides."""
+    objective = np.zeros(e.shape[1] + f.shape[0])
+    objective[e.shape[1]] = 1
+    right = np.zeros(e.shape[0])
+    right[0] = 1
+    padding = scipy.sparse.csr_array((e.shape[0], f.shape[0]))
+    return (
+        objective,
+        scipy.sparse.hstack([-payoffs.T, f.T]),
+        scipy.sparse.hstack([e, padding]),
+        right,
+    )
+
+
+def _in_fractions(payoffs: Any, e: Any, f: Any) -> Array:
+    objective, upper, equal, right = _programme(payoffs, e, f)
+    solution = maximise(objective, upper.toarray(), equal.toarray(), right, signed_from=e.shape[1])
+    return np.array(solution[: e.shape[1]], np.float64)
+
+
+def _on_highs(payoffs: Any, e: Any, f: Any, effort: Effort) -> tuple[Array, Array]:
+    objective, upper, equal, right = _programme(payoffs, e, f)
+    options = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+    options["time_limit"] = min(effort.seconds, 1e9)
+    future: concurrent.futures.Future[Any] = concurrent.futures.Future()
+
+    def run() -> None:
+        try:
+            bounds = [(0, None)] * e.shape[1] + [(None, None)] * f.shape[0]
+            zeros = np.zeros(upper.shape[0])
+            problem = (-objective, upper, zeros, equal, right, bounds)
+            future.set_result(scipy.optimize.linprog(*problem, options=options))
+        except Exception as error:
+            future.set_exception(error)
+
+    # HiGHS cannot be interrupted, so it runs where Ctrl-C can leave it behind.
+    threading.Thread(target=run, daemon=True).start()
+    while not concurrent.futures.wait([future], timeout=0.1).done:
+        effort.report("Solving the linear programme")
+        if effort.interrupted:
+            raise Stopped
+    result = future.result()
+    if not result.success:
+        raise Stopped(result.message)
+    return result.x[: e.shape[1]], -result.ineqlin.marginals

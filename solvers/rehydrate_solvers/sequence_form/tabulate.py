@@ -1,0 +1,199 @@
+"""From a game to a certified table, by CFR or the linear programme."""
+
+import dataclasses
+import os
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.sequence_form import evaluate
+from rehydrate_solvers.sequence_form.cfr import Cfr
+from rehydrate_solvers.sequence_form.converge import Convergence
+from rehydrate_solvers.sequence_form.form import SequenceForm
+from rehydrate_solvers.sequence_form.variants import VARIANTS
+from rehydrate_solvers.sequence_form.walk import walk
+from rehydrate_solvers.states import has_a_value, largest_return
+from rehydrate_solvers.tables.header import Header
+from rehydrate_solvers.tables.rows import Array
+from rehydrate_solvers.tables.table import StrategyTable
+
+EXACT_WITHIN = 1e-9  # of the largest return: the rounding that a linear programme leaves
+NEGLIGIBLE = 1e-6
+MOST_SEQUENCES_FOR_AUTO_LP = 200
+
+
+@dataclasses.dataclass(frozen=True)
+class Problem:
+    """A walked game. Sets that are not `free` must play as in `locked`."""
+
+    request: Request
+    form: SequenceForm
+    free: Array
+    locked: Array
+
+    @classmethod
+    def build(cls, request: Request, effort: Effort, histories: float) -> "Problem":
+        if request.lock is None:
+            return cls.unlocked(request, walk(request.game, effort, histories))
+        from rehydrate_solvers.sequence_form.locks import LockedSets, read_locks
+
+        locks = LockedSets(request.game, read_locks(request.lock))
+        form = walk(request.game, effort, histories, locks.visit, locks.needs_full_states)
+        return cls(request, form, *locks.apply(form))
+
+    @classmethod
+    def unlocked(cls, request: Request, form: SequenceForm) -> "Problem":
+        return cls(request, form, np.ones(form.sets, bool), form.uniform())
+
+    @property
+    def uses_lp(self) -> bool:
+        """`auto` takes the exact answer where it is as quick and no accuracy was asked for."""
+        request = self.request
+        tiny = self.form.sequences <= MOST_SEQUENCES_FOR_AUTO_LP and has_a_value(request.game)
+        open_ended = not (request.target or request.iterations or request.seconds)
+        two_players = self.form.players == 2
+        return request.method == "lp" or (
+            request.method == "auto" and tiny and open_ended and two_players
+        )
+
+
+def solve_problem(
+    problem: Problem,
+    effort: Effort,
+    earlier: StrategyTable | None = None,
+    checkpoint: Callable[[StrategyTable], object] | None = None,
+) -> StrategyTable:
+    table = (
+        _by_lp(problem, effort)
+        if problem.uses_lp
+        else _by_cfr(problem, effort, earlier, checkpoint)
+    )
+    if not problem.free.all() and table.header.finished:
+        _add_cost_of_lock(problem, table, effort)
+    return table
+
+
+def _by_lp(problem: Problem, effort: Effort) -> StrategyTable:
+    from rehydrate_solvers.sequence_form.lp import solve_lp
+
+    return _table(problem, solve_lp(problem.form, problem.free, problem.locked, effort), "lp")
+
+
+def _by_cfr(
+    problem: Problem,
+    effort: Effort,
+    earlier: StrategyTable | None,
+    checkpoint: Callable[[StrategyTable], object] | None,
+) -> StrategyTable:
+    variant = VARIANTS[problem.request.method]
+    run = Convergence(Cfr(problem.form, variant, problem.free, problem.locked, _threads()))
+    if earlier is not None:
+        _resume(problem, run, earlier)
+    saved = time.perf_counter()
+    for _ in run.run(problem.request, effort):
+        if effort.spent:
+            break
+        if checkpoint is not None and time.perf_counter() - saved > effort.checkpoint_seconds:
+            checkpoint(_cfr_table(problem, run))
+            saved = time.perf_counter()
+    return _cfr_table(problem, run)
+
+
+def _threads() -> int:
+    asked = os.environ.get("REHYDRATE_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(asked)) if asked.isdecimal() else min(cores or 1, 8)
+
+
+def _resume(problem: Problem, run: Convergence, earlier: StrategyTable) -> None:
+    """Raises RehydrateError unless `earlier` is a checkpoint of this same problem."""
+    form, extras = problem.form, earlier.extras
+    settings = dict(earlier.header.settings)
+    iterations = settings.pop("iterations", 0)
+    held = ~form.by_sequence(problem.free, True)
+    if not (
+        all(settings.get(name) == value for name, value in run.cfr.variant._asdict().items())
+        and len(extras.get("resume.strategy", ())) == form.sequences
+        and np.array_equal(extras.get("locked", np.zeros(form.sets)), ~problem.free[form.key_order])
+        and np.array_equal(extras["resume.strategy"][held], problem.locked[held])
+    ):
+        raise RehydrateError(
+            f"That checkpoint was made with another method ({settings.get('asked')}) or lock. "
+            "Repeat the first command, or leave out resume."
+        )
+    run.cfr.restore(extras, iterations)
+    run.curve = earlier.convergence
+    strategy = form.uniform()
+    strategy[form.row_sequences()] = earlier.rows.probability
+    run.best = (evaluate.certify(form, strategy, problem.free).exploitability, strategy)
+
+
+def _cfr_table(problem: Problem, run: Convergence) -> StrategyTable:
+    cfr, strategy = run.cfr, run.best_strategy()
+    # cfr and cfr+ stay exactly as OpenSpiel's are.
+    if problem.request.method not in ("cfr", "cfr+"):
+        strategy = _purified(problem, strategy)
+    extras = {"convergence": np.array(run.curve, np.float64).reshape(-1, 2)}
+    settings = cfr.variant._asdict() | {"iterations": cfr.iterations}
+    if not run.finished:
+        extras |= cfr.checkpoint()
+    return _table(problem, strategy, cfr.variant.method, settings, extras, run.finished)
+
+
+def _purified(problem: Problem, strategy: Array) -> Array:
+    """Drop the traces of early iterations, unless that costs anything that the target counts."""
+    form, free = problem.form, problem.free
+    trace = form.by_sequence(free, False) & (strategy < NEGLIGIBLE)
+    purer = evaluate.normalised(form, np.where(trace, 0, strategy))
+    purer = np.where(form.by_sequence(free, True), purer, strategy)
+    before, after = (evaluate.certify(form, s, free).exploitability for s in (strategy, purer))
+    allowed = problem.request.goal if problem.request.stops_at_goal else 0
+    return purer if after <= max(before, allowed) else strategy
+
+
+def _table(
+    problem: Problem,
+    strategy: Array,
+    method: str,
+    settings: dict[str, Any] | None = None,
+    extras: dict[str, Array] | None = None,
+    finished: bool = True,
+) -> StrategyTable:
+    request, form, free = problem.request, problem.form, problem.free
+    strategy = evaluate.with_sensible_replies(form, strategy, free)
+    values, exploitability = evaluate.certify(form, strategy)
+    gap, evidence, extras = exploitability, {}, dict(extras or {})
+    if not free.all():
+        gap = evaluate.certify(form, strategy, free).exploitability
+        players = np.unique(form.set_player[~free]).tolist()
+        evidence["lock"] = {"players": players, "sets": int((~free).sum()), "exploitability": gap}
+        extras["locked"] = (~free[form.key_order]).astype(np.uint8)
+    exact = method == "lp" and free.all() and gap <= EXACT_WITHIN * largest_return(request.game)
+    header = Header(
+        method=method,
+        keys=form.key_kind,
+        values=values,
+        status="exact" if exact else "bounded",
+        exploitability=exploitability,
+        target_met=gap <= request.goal,
+        finished=finished,
+        seed=request.seed,
+        settings={"asked": request.method, "target": request.goal} | (settings or {}),
+        evidence=evidence,
+    )
+    rows = form.rows(strategy, evaluate.action_values(form, strategy))
+    return StrategyTable(request.game, header, rows, extras)
+
+
+def _add_cost_of_lock(problem: Problem, table: StrategyTable, effort: Effort) -> None:
+    """Solve the game without the lock too, and note what each player's value loses by it."""
+    rival = solve_problem(Problem.unlocked(problem.request, problem.form), effort)
+    lock = table.header.evidence["lock"]
+    lock["values_without"] = rival.values
+    lock["exploitability_without"] = rival.exploitability
+    lock["costs"] = [free - held for free, held in zip(rival.values, table.values, strict=True)]

@@ -1,0 +1,167 @@
+"""Choosing a method for a game, and running it. Solvers load only when they are chosen."""
+
+import dataclasses
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pyspiel
+
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.loading import short_name
+from rehydrate_games.parts.position import bare
+from rehydrate_solvers import size, states
+from rehydrate_solvers.deals import with_deal_drawn
+from rehydrate_solvers.effort import Effort, Stopped
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.search.alpha_beta import AlphaBeta
+from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.tabulate import solve_exactly
+from rehydrate_solvers.specialists import exact_search
+from rehydrate_solvers.tables.destination import Destination
+from rehydrate_solvers.tables.table import StrategyTable
+
+# Merging may shrink a vast tree to a small graph, and only trying tells.
+TRIAL_POSITIONS = 200_000
+
+
+def can_prove(game: pyspiel.Game) -> bool:
+    """Whether `auto` is sure to do better than an estimate."""
+    histories = size.estimate_histories(game.new_initial_state())
+    if not states.is_searchable(game):
+        return histories <= size.MOST_TO_WALK
+    return histories <= size.MOST_TO_SEARCH or not isinstance(exact_search(game), AlphaBeta)
+
+
+@dataclasses.dataclass
+class Job:
+    """One solve, and what a person should be told about it."""
+
+    request: Request
+    effort: Effort
+    notes: list[str] = dataclasses.field(default_factory=list)
+    build_seconds: float = 0.0
+    solve_seconds: float = 0.0
+    written: Path | None = None
+
+    def __post_init__(self) -> None:
+        game = self.request.game
+        states.check_supported(game)
+        dealt = with_deal_drawn(game, self.request.seed)
+        if dealt is not game:
+            self.notes.append(f"Too many deals to solve all: seed {self.request.seed} drew one.")
+            self.request = dataclasses.replace(self.request, game=dealt)
+        if isinstance(game, CardGame) and game.about.hidden_cards and game.settings.deal:
+            self.notes.append("Both players are taken to know the cards that `deal` names.")
+        if self.request.after and not states.is_searchable(game):
+            raise RehydrateError(
+                "`after` needs a game of turns for two with nothing hidden. Leave it out: "
+                "the table of the whole game has a row for every position."
+            )
+        self.root = states.state_after(dealt, self.request.after)
+
+    def run(self, out: Path | None = None, resume: bool = False) -> StrategyTable:
+        """Returns the best table so far if time runs out or Ctrl-C is pressed."""
+        if resume and out is None:
+            raise RehydrateError("resume needs the file to resume from. Name it with out.")
+        destination = None if out is None else Destination(out, self.request.game)
+        earlier = destination.earlier(self.root.history()) if destination and resume else None
+        if earlier is not None and earlier.header.finished:
+            self.notes.append("That solve had already finished. Leave out resume to solve anew.")
+            self.written = out
+            return earlier
+        started = time.perf_counter()
+        with self.effort.noting_interrupts():
+            try:
+                table = self._solve(earlier, destination.save if destination else None)
+            except Stopped as stop:
+                if self.effort.interrupted:
+                    raise KeyboardInterrupt from None
+                reason = "time ran out" if self.effort.spent else stop
+                raise RehydrateError(
+                    f"Nothing was proved: {reason}. Allow more seconds, or try another method."
+                ) from None
+            self.solve_seconds = time.perf_counter() - started - self.build_seconds
+            self.written = destination.save(table) if destination else None
+        return table
+
+    def _solve(
+        self, earlier: StrategyTable | None, checkpoint: Callable[[StrategyTable], object] | None
+    ) -> StrategyTable:
+        request, effort = self.request, self.effort
+        self._check_method()
+        histories = size.estimate_histories(self.root)
+        if request.method in ("auto", "minimax") and states.is_searchable(request.game):
+            search = None if request.lock is not None else self._search(histories)
+            if search is not None:
+                if earlier is not None and earlier.method != "minimax":
+                    raise RehydrateError(
+                        f"That checkpoint is of {earlier.method}. Name that method."
+                    )
+                effort.restart_clock()
+                return solve_exactly(request, self.root, search, effort, earlier)
+        if request.method == "mccfr" or histories > size.MOST_TO_WALK or request.after:
+            if request.method != "mccfr":
+                self._check_sampling_will_do(histories)
+            from rehydrate_solvers.mccfr import solve_by_sampling
+
+            effort.restart_clock()
+            return solve_by_sampling(request, effort, earlier, checkpoint)
+        from rehydrate_solvers.sequence_form.tabulate import Problem, solve_problem
+
+        started = time.perf_counter()
+        problem = Problem.build(request, effort, histories)
+        self.build_seconds = time.perf_counter() - started
+        effort.restart_clock()
+        effort.report("Solving")
+        return solve_problem(problem, effort, earlier, checkpoint)
+
+    def _check_method(self) -> None:
+        request, game = self.request, self.request.game
+        method, name = request.method, short_name(game)
+        if method == "minimax" and not states.is_searchable(game):
+            fault = f"needs turns, nothing hidden and two opposed players, unlike {name}"
+        elif method == "lp" and not (states.has_a_value(game) and game.num_players() == 2):
+            players = game.num_players()
+            unlike = "is not constant-sum" if players == 2 else f"has {players} players"
+            fault = f"needs a constant-sum game for two, and {name} {unlike}"
+        elif request.lock is not None and method in ("minimax", "mccfr"):
+            fault = "takes no lock"
+        elif request.after and (method not in ("auto", "minimax") or request.lock is not None):
+            raise RehydrateError("`after` works with minimax alone. Leave out the method and lock.")
+        else:
+            return
+        raise RehydrateError(f"The method {method} {fault}. Use auto or cfr+.")
+
+    def _search(self, histories: float) -> ExactSearch | None:
+        """The search for this game, or None if it is too large."""
+        request = self.request
+        search = exact_search(request.game)
+        if not isinstance(search, AlphaBeta) or histories <= size.MOST_TO_SEARCH:
+            return search
+        if request.method == "minimax" and request.seconds:
+            return search
+        if hasattr(self.root, "position_key"):
+            trial = Effort(on_progress=self.effort.on_progress, positions=TRIAL_POSITIONS)
+            trial.report("Sizing the game")
+            try:
+                search.value(bare(self.root), trial)
+                return search
+            except Stopped:
+                pass
+        if request.method == "minimax" or request.after:
+            raise self._too_large(histories, "search")
+        return None
+
+    def _check_sampling_will_do(self, histories: float) -> None:
+        if self.request.method != "auto" or self.request.lock is not None:
+            raise self._too_large(histories, "walk")
+        self.notes.append(f"With {size.about(histories)} the tree is too large, so it was sampled.")
+
+    def _too_large(self, histories: float, verb: str) -> RehydrateError:
+        game: pyspiel.Game = self.request.game
+        return RehydrateError(
+            f"{short_name(game)} has {size.about(histories)}, too many to {verb}. "
+            "Use smaller parameters, or the method mccfr for an estimate."
+        )

@@ -1,0 +1,1 @@
+"""The strategy table: its rows, its file and the cache of tables."""

@@ -1,0 +1,58 @@
+"""What a table says about itself."""
+
+import dataclasses
+import hashlib
+import math
+from typing import Any, Literal, get_args
+
+import pyspiel
+
+from rehydrate_games.efg.game import EfgGame
+from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.loading import game_string
+from rehydrate_solvers.states import KeyKind
+
+Status = Literal["exact", "bounded", "estimated"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Header:
+    method: str
+    keys: KeyKind
+    values: list[float]
+    status: Status
+    exploitability: float | None
+    target_met: bool
+    finished: bool = True  # false if time or Ctrl-C cut the solve short, so that it can resume
+    seed: int = 0
+    after: list[int] = dataclasses.field(default_factory=list)
+    settings: dict[str, Any] = dataclasses.field(default_factory=dict)
+    evidence: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any], players: int) -> "Header":
+        """Raises ValueError, KeyError or TypeError if the fields are not a header's."""
+        header = cls(**{field.name: fields[field.name] for field in dataclasses.fields(cls)})
+        gap = header.exploitability
+        if not (
+            header.status in get_args(Status)
+            and header.keys in get_args(KeyKind)
+            and len(header.values) == players
+            and all(math.isfinite(value) for value in header.values)
+            and (header.status == "estimated" if gap is None else math.isfinite(gap))
+            and all(isinstance(number, int) for number in [header.seed, *header.after])
+            and all(isinstance(part, dict) for part in (header.settings, header.evidence))
+        ):
+            raise ValueError("its header makes no sense")
+        return header
+
+
+def fingerprint(game: pyspiel.Game) -> str:
+    """Equal only for the same rules and parameters, the deal among them."""
+    identity = game_string(game)
+    if isinstance(game, EfgGame):
+        identity = game.digest
+    elif isinstance(game, CardGame):
+        # Defaults are left out, so that a game can gain a parameter and keep its tables.
+        identity = f"{game.short_name} version {game.about.version}"
+    return hashlib.sha256(identity.encode()).hexdigest()[:32]

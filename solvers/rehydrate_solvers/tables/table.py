@@ -1,0 +1,162 @@
+"""The strategy table that every solver writes and every bot reads."""
+
+import dataclasses
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyspiel
+from open_spiel.python.policy import Policy
+
+from rehydrate_games.efg.game import EfgGame
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.loading import game_string, load_game, short_name
+from rehydrate_games.parts.position import bare
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.search.exact import ExactSearch, best_move_row
+from rehydrate_solvers.specialists import exact_search
+from rehydrate_solvers.states import (
+    has_a_value,
+    key_of,
+    labels_of,
+    largest_return,
+    movers,
+    state_after,
+)
+from rehydrate_solvers.tables.container import read_container, write_container
+from rehydrate_solvers.tables.header import Header, Status, fingerprint
+from rehydrate_solvers.tables.rows import Array, Row, Rows, row_without_values
+
+SOLVED_WITHIN = 1e-3  # of the largest return
+
+
+class StrategyTable(Policy):
+    """A strategy for every player of `game`, and how much is proved about it."""
+
+    def __init__(
+        self, game: pyspiel.Game, header: Header, rows: Rows, extras: dict[str, Array] | None = None
+    ) -> None:
+        super().__init__(game, list(range(game.num_players())))
+        self.header = header
+        self.rows = rows
+        self.extras = extras or {}  # arrays beside the rows, such as what a solver needs to resume
+
+    @property
+    def value(self) -> float:
+        """Player 0's expected return."""
+        return self.header.values[0]
+
+    @property
+    def values(self) -> list[float]:
+        return list(self.header.values)
+
+    @property
+    def status(self) -> Status:
+        return self.header.status
+
+    @property
+    def exploitability(self) -> float | None:
+        """NashConv / players. None if the status is `estimated`."""
+        return self.header.exploitability
+
+    @property
+    def method(self) -> str:
+        return self.header.method
+
+    @property
+    def target_met(self) -> bool:
+        return self.header.target_met
+
+    @property
+    def convergence(self) -> list[tuple[int, float]]:
+        """(iterations, exploitability) at each check of a CFR run. Empty for other methods."""
+        return [(int(at), gap) for at, gap in self.extras.get("convergence", np.empty(0)).tolist()]
+
+    @property
+    def near_equilibrium(self) -> bool:
+        gap = None if self.status == "estimated" else self.exploitability
+        return gap is not None and gap <= SOLVED_WITHIN * largest_return(self.game)
+
+    @property
+    def solved(self) -> bool:
+        return self.near_equilibrium and has_a_value(self.game)
+
+    def root(self) -> pyspiel.State:
+        """The position that `value` speaks of: the start, or the one that `after` named."""
+        return state_after(self.game, self.header.after)
+
+    def action_probabilities(
+        self, state: pyspiel.State, player_id: int | None = None
+    ) -> dict[int, float]:
+        row = self._row(state, player_id)
+        return {} if row is None else dict(zip(row.actions, row.probabilities, strict=True))
+
+    def stored_row(self, state: pyspiel.State, player: int) -> Row | None:
+        self.check_game(state.get_game())
+        return self.rows.find(player, key_of(state, player, self.header.keys))
+
+    def check_game(self, game: pyspiel.Game) -> None:
+        if game is not self.game and fingerprint(game) != fingerprint(self.game):
+            raise RehydrateError(
+                f"This table is for {short_name(self.game)}, not {short_name(game)}. "
+                "Use the table's own game, or solve this one."
+            )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        identity = {"game": game_string(self.game), "fingerprint": fingerprint(self.game)}
+        header = identity | dataclasses.asdict(self.header)
+        arrays = self.rows.arrays() | self.extras
+        if isinstance(self.game, EfgGame):
+            arrays["efg"] = np.frombuffer(self.game.text.encode(), np.uint8)
+        write_container(Path(path), header, arrays)
+
+    def __repr__(self) -> str:
+        return f"<StrategyTable {short_name(self.game)}: value {self.value:g}, {self.status}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StrategyTable, (self.game, self.header, self.rows, self.extras)
+
+    @functools.cached_property
+    def _search(self) -> ExactSearch:
+        return exact_search(self.game)
+
+    def _row(self, state: pyspiel.State, player: int | None) -> Row | None:
+        self.check_game(state.get_game())
+        if player is None and state.is_simultaneous_node():
+            raise RehydrateError("Players move at once here. Say which one with player_id.")
+        player = state.current_player() if player is None else player
+        if player not in movers(state):
+            return None
+        row = self.stored_row(state, player)
+        if row is not None:
+            return row
+        if self.method == "minimax":
+            return best_move_row(self._search, bare(state), "", Effort())
+        labels = labels_of(state, player)
+        return row_without_values(player, "", labels, [1 / len(labels)] * len(labels))
+
+
+def load_table(path: str | os.PathLike[str]) -> StrategyTable:
+    """Open a table that `StrategyTable.save` or `rehydrate solve` wrote."""
+    fields, arrays = read_container(Path(path))
+    try:
+        if "efg" in arrays:
+            game = EfgGame(arrays.pop("efg").tobytes().decode(), str(fields["game"]))
+        else:
+            game = load_game(fields["game"])
+        header = Header.from_json(fields, game.num_players())
+        rows = Rows.from_arrays(arrays)
+        same_rules = fields["fingerprint"] == fingerprint(game)
+    except RehydrateError as error:
+        raise RehydrateError(f"The game of {path} does not load. {error}") from None
+    except (KeyError, TypeError, ValueError) as error:
+        raise RehydrateError(f"{path} is damaged ({error}). Solve the game again.") from None
+    if not same_rules:
+        raise RehydrateError(
+            f"{path} belongs to other rules than this version's {short_name(game)}. "
+            "Solve the game again."
+        )
+    extras = {name: array for name, array in arrays.items() if name not in rows.arrays()}
+    return StrategyTable(game, header, rows, extras)

@@ -1,0 +1,151 @@
+"""Recomputing what a table claims, from its game and its stored probabilities."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rehydrate_games.parts.errors import quoted
+from rehydrate_games.parts.position import CHANCE, bare
+from rehydrate_solvers import size, states
+from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.tabulate import own_value
+from rehydrate_solvers.specialists import exact_search
+from rehydrate_solvers.tables.rows import Row
+from rehydrate_solvers.tables.table import StrategyTable
+
+AGREE_WITHIN = 1e-9  # of the largest return
+
+
+@dataclasses.dataclass
+class Verdict:
+    faults: list[str] = dataclasses.field(default_factory=list)
+    unchecked: list[str] = dataclasses.field(default_factory=list)
+    values: list[float] | None = None
+    exploitability: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def verify_table(table: StrategyTable, effort: Effort) -> Verdict:
+    verdict, rows = Verdict(), table.rows
+    totals = np.add.reduceat(rows.probability, rows.first[:-1]) if len(rows) else np.ones(0)
+    if not (np.all(rows.probability >= 0) and np.all(np.abs(totals - 1) <= 1e-9)):
+        verdict.faults.append("A row's probabilities are negative or do not sum to 1.")
+    elif table.status == "estimated":
+        verdict.unchecked.append("The value and the action values are estimates, not recomputed.")
+        verdict.unchecked.append("No exploitability is claimed.")
+    elif table.method == "minimax" and states.is_searchable(table.game):
+        _verify_by_search(table, effort, verdict)
+    else:
+        _verify_by_best_response(table, effort, verdict)
+    for player, true in enumerate(verdict.values or []):
+        _compare(table, verdict, f"Player {player}'s value", table.values[player], true)
+    if verdict.exploitability is not None:
+        _compare(table, verdict, "The exploitability", table.exploitability, verdict.exploitability)
+    return verdict
+
+
+def _tolerance(table: StrategyTable) -> float:
+    return AGREE_WITHIN * states.largest_return(table.game)
+
+
+def _compare(
+    table: StrategyTable, verdict: Verdict, what: str, stated: object, true: float
+) -> None:
+    if not (isinstance(stated, int | float) and abs(stated - true) <= _tolerance(table)):
+        verdict.faults.append(f"{what} is {true:.12g}, but the table says {stated}.")
+
+
+def _verify_by_best_response(table: StrategyTable, effort: Effort, verdict: Verdict) -> None:
+    from rehydrate_solvers.sequence_form import evaluate
+    from rehydrate_solvers.sequence_form.walk import walk
+
+    histories = size.estimate_histories(table.game.new_initial_state())
+    if histories > size.MOST_TO_WALK or table.header.after:
+        verdict.faults.append(f"No best response can have proved this table {table.status}.")
+        return
+    form = walk(table.game, effort, histories)
+    strategy, rows = form.uniform(), table.rows
+    true = form.rows(strategy, strategy).arrays()
+    layout = [name for name in true if name not in ("probability", "value")]
+    if table.header.keys != form.key_kind or not all(
+        np.array_equal(true[name], rows.arrays()[name]) for name in layout
+    ):
+        verdict.faults.append("Its rows are not the information sets of its game.")
+        return
+    strategy[form.row_sequences()] = rows.probability
+    verdict.values, gap = evaluate.certify(form, strategy)
+    verdict.exploitability = gap
+    values = evaluate.action_values(form, strategy)[form.row_sequences()]
+    wrong = ~np.isclose(values, rows.value, rtol=0, atol=_tolerance(table), equal_nan=True)
+    if wrong.any():
+        key = rows.keys[int(np.searchsorted(rows.first, wrong.argmax(), "right")) - 1]
+        verdict.faults.append(f"{wrong.sum()} action values are wrong, first at {quoted(key)}.")
+    if table.status == "exact" and (gap > _tolerance(table) or not states.has_a_value(table.game)):
+        verdict.faults.append(f"It is called exact, but its exploitability is {gap:.3g}.")
+    if "lock" in table.header.evidence:
+        free = np.ones(form.sets, bool)
+        free[form.key_order] = table.extras["locked"] == 0
+        gap = evaluate.certify(form, strategy, free).exploitability
+        stated = table.header.evidence["lock"].get("exploitability")
+        _compare(table, verdict, "The exploitability under the lock", stated, gap)
+        verdict.unchecked.append("The cost of the lock comes from a second solve, not repeated.")
+    if table.target_met and gap > table.header.settings.get("target", 0) + _tolerance(table):
+        verdict.faults.append(f"It claims to meet its target, but reaches only {gap:.3g}.")
+
+
+def _verify_by_search(table: StrategyTable, effort: Effort, verdict: Verdict) -> None:
+    game, search, root = table.game, exact_search(table.game), bare(table.root())
+    effort.report("Proving the value")
+    verdict.values = states.both_values(game, search.value(root, effort))
+    checked = 0
+    for checked, (position, row) in enumerate(_stored_positions(table), start=1):
+        effort.report("Checking each row", checked - 1, len(table.rows))
+        verdict.faults += _row_faults(table, search, position, row, effort)
+    if checked < len(table.rows):
+        verdict.faults.append(f"{len(table.rows) - checked} rows belong to no position in play.")
+    verdict.exploitability = None if verdict.faults else 0.0
+
+
+def _stored_positions(table: StrategyTable) -> Iterator[tuple[states.State, Row]]:
+    """Each stored row lies just beyond another one, or beyond chance."""
+    waiting, seen = [bare(table.root())], set[str]()
+    while waiting:
+        position = waiting.pop()
+        player = position.current_player()
+        if player >= 0:
+            key = states.key_of(position, player, table.header.keys)
+            row = None if key in seen else table.rows.find(player, key)
+            if row is None:
+                continue
+            seen.add(key)
+            yield position, row
+        elif player == CHANCE and table.header.keys == "position":
+            if position.position_key() in seen:
+                continue
+            seen.add(position.position_key())
+        waiting += [position.child(action) for action in position.legal_actions()]
+
+
+def _row_faults(
+    table: StrategyTable, search: ExactSearch, position: states.State, row: Row, effort: Effort
+) -> Iterator[str]:
+    if list(zip(row.actions, row.labels, strict=True)) != list(
+        states.labels_of(position, row.player).items()
+    ):
+        yield f"The row {quoted(row.key)} does not list the legal moves."
+        return
+    best = own_value(table.game, row.player, search.value(position, effort))
+    for action, label, probability, stated in zip(*row[2:], strict=True):
+        if probability == 0 and math.isnan(stated):
+            continue
+        true = own_value(table.game, row.player, search.value_after(position, action, effort))
+        if abs(stated - true) > _tolerance(table):
+            yield f"At {quoted(row.key)}, {label} is worth {true:g}, but the table says {stated:g}."
+        if probability > 0 and true < best - _tolerance(table):
+            yield f"At {quoted(row.key)} it plays {label}, worth {true:g} where {best:g} is there."
