@@ -1,0 +1,53 @@
+"""Solve small card games, check the proof, and play against the solution.
+
+The names in `__all__` are the public interface. See docs/python.md.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.loading import game_names, load_game
+
+if TYPE_CHECKING:
+    from rehydrate.api import make_bot, solve, verify
+    from rehydrate.exporting import export
+    from rehydrate_solvers.bots.advice import Advice
+    from rehydrate_solvers.sequence_form.locks import Lock
+    from rehydrate_solvers.tables.table import StrategyTable, load_table
+
+__all__ = [
+    "Advice",
+    "Lock",
+    "RehydrateError",
+    "StrategyTable",
+    "export",
+    "game_names",
+    "load_game",
+    "load_table",
+    "make_bot",
+    "solve",
+    "verify",
+]
+
+# Imported on first use, so that listing games or printing rules is quick.
+_HOMES = {
+    "Advice": "rehydrate_solvers.bots.advice",
+    "Lock": "rehydrate_solvers.sequence_form.locks",
+    "StrategyTable": "rehydrate_solvers.tables.table",
+    "export": "rehydrate.exporting",
+    "load_table": "rehydrate_solvers.tables.table",
+    "make_bot": "rehydrate.api",
+    "solve": "rehydrate.api",
+    "verify": "rehydrate.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rehydrate' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

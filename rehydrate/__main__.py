@@ -1,0 +1,3 @@
+from rehydrate.cli import main
+
+main()

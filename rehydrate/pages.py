@@ -1,0 +1,28 @@
+"""Each game's page of rules."""
+
+from pathlib import Path
+
+import pyspiel
+
+from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.loading import short_name
+
+_PACKAGE = Path(__file__).parent
+# The wheel carries a copy of docs/games. A checkout has only the original.
+_FOLDERS = (_PACKAGE / "game_pages", _PACKAGE.parent / "docs" / "games")
+
+
+def rules_page(game: pyspiel.Game) -> str:
+    """Markdown."""
+    if not isinstance(game, CardGame):
+        raise RehydrateError(
+            f"{short_name(game)} is not one of rehydrate's games, so it has no page of rules. "
+            "`rehydrate games` lists those that do."
+        )
+    about = game.about
+    for folder in _FOLDERS:
+        page = folder / f"{about.name}.md"
+        if page.is_file():
+            return page.read_text(encoding="utf-8")
+    return f"# {about.title}\nBy {about.designer}.\n\n{about.summary}\n"

@@ -1,0 +1,170 @@
+"""Playing in a terminal."""
+
+import contextlib
+import sys
+
+from rich.console import Console
+from rich.markdown import Markdown
+
+from rehydrate.pages import rules_page
+from rehydrate.sitting import Sitting
+from rehydrate.terminal.progress import progress_bar
+from rehydrate.terminal.screen import (
+    draw_menu,
+    draw_moves,
+    draw_view,
+    printable,
+    signed,
+    with_cards,
+)
+from rehydrate_games.parts.errors import RehydrateError, nearest
+from rehydrate_games.parts.game import CardState
+from rehydrate_games.parts.loading import short_name
+from rehydrate_games.parts.typed_moves import find_move
+from rehydrate_solvers import states
+
+HELP = "Type a move or its number, or hint, undo, rules or quit."
+COMMANDS = ("hint", "undo", "rules", "quit", "help")
+ALIASES = {"?": "help", "q": "quit", "exit": "quit", "u": "undo", "h": "hint"}
+
+
+class _Quit(Exception):
+    pass
+
+
+class TerminalPlay:
+    def __init__(self, console: Console, sitting: Sitting) -> None:
+        self.console, self.sitting = console, sitting
+        self._news_told = 0
+        self._warned_of_estimates = False
+
+    def run(self) -> None:
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 (importing it gives `input` line editing)
+        sitting = self.sitting
+        self.console.print(printable(short_name(sitting.game)), style="bold", soft_wrap=True)
+        self.console.print(f"You are player {sitting.seat}. The seed is {sitting.seed}.\n{HELP}")
+        try:
+            while not sitting.state.is_terminal():
+                if sitting.is_persons_turn:
+                    self._persons_turn()
+                else:
+                    self._advance(None)
+        except (_Quit, EOFError):
+            self.console.print("\nLeft the game.")
+            return
+        self._show_ending()
+
+    def _persons_turn(self) -> None:
+        sitting = self.sitting
+        labels = states.labels_of(sitting.state, sitting.seat)
+        self._show_position(sitting.seat)
+        self.console.print(draw_menu(labels))
+        while True:
+            typed = self._read()
+            command = _command(typed, list(labels.values()))
+            try:
+                if command == "undo":
+                    sitting.undo()
+                    self._news_told = len(self._news())
+                    self.console.print("Took back your last move.")
+                    return
+                if command is not None:
+                    self._obey(command)
+                    continue
+                action = _move(typed, labels)
+            except RehydrateError as error:
+                self.console.print(with_cards(str(error), "yellow"))
+                continue
+            self._advance(action)
+            return
+
+    def _read(self) -> str:
+        typed = input("> ")
+        if not sys.stdin.isatty():
+            self.console.print(printable(typed))
+        return typed.replace("\ufeff", "").strip()
+
+    def _obey(self, command: str) -> None:
+        sitting = self.sitting
+        if command == "quit":
+            raise _Quit
+        if command == "rules":
+            self.console.print(Markdown(rules_page(sitting.game)))
+        elif command == "hint":
+            with progress_bar() as sitting.coach.adviser.on_progress:
+                advice = sitting.coach.advise(sitting.state)
+            moves = [(move.label, move.probability, move.value) for move in advice]
+            self.console.print(draw_moves(moves, f"Your value ({advice[0].status})"))
+            if advice[0].status == "estimated":
+                self._warn_of_estimates()
+        else:
+            self.console.print(HELP)
+
+    def _advance(self, action: int | None) -> None:
+        sitting = self.sitting
+        with progress_bar(not sitting.state.is_chance_node()) as show:
+            for bot in sitting.bots.values():
+                bot.adviser.on_progress = show
+            played = sitting.advance(action)
+        moves_are_public = isinstance(sitting.state, CardState) or states.hides_nothing(
+            sitting.game
+        )
+        for move in played:
+            # Another game's observation shows as much of a bot's move as its rules allow.
+            label = move.label if moves_are_public or move.player == sitting.seat else "(moved)"
+            self.console.print(with_cards(f"{self._name(move.player).capitalize()}: {label}"))
+            if not move.proved and sitting.bots[move.player].level == "best":
+                self._warn_of_estimates()
+        if not sitting.state.is_terminal():
+            for news in self._news()[self._news_told :]:
+                self.console.print(with_cards(news, "bold"))
+                self._news_told += 1
+
+    def _warn_of_estimates(self) -> None:
+        if not self._warned_of_estimates:
+            self._warned_of_estimates = True
+            self.console.print(printable(self.sitting.why_estimated()), style="dim", soft_wrap=True)
+
+    def _show_position(self, viewer: int | None) -> None:
+        state, seat = self.sitting.state, self.sitting.seat
+        self.console.print()
+        if isinstance(state, CardState):
+            view = state.view(viewer)
+            self.console.print(draw_view(view, self._name), with_cards(view.prompt, "bold"))
+        elif viewer is None or states.hides_nothing(self.sitting.game):
+            self.console.print(printable(str(state)))
+        else:
+            self.console.print(printable(state.information_state_string(seat)))
+
+    def _show_ending(self) -> None:
+        self._show_position(None)
+        returns = self.sitting.state.returns()
+        own = returns[self.sitting.seat]
+        outcome = "You lose" if own < max(returns) else "You win" if own > min(returns) else "Level"
+        self.console.print(f"{outcome}: {signed(own)}.", style="bold")
+
+    def _news(self) -> list[str]:
+        state = self.sitting.state
+        return state.position.announcements() if isinstance(state, CardState) else []
+
+    def _name(self, player: int) -> str:
+        if player == self.sitting.seat:
+            return "you"
+        return "bot" if len(self.sitting.bots) == 1 else f"bot {player}"
+
+
+def _command(typed: str, labels: list[str]) -> str | None:
+    word = typed.lower()
+    if word in ALIASES and word in (label.lower() for label in labels):
+        return None
+    return "help" if not word else word if word in COMMANDS else ALIASES.get(word)
+
+
+def _move(typed: str, labels: dict[int, str]) -> int:
+    try:
+        return find_move(typed, labels)
+    except RehydrateError:
+        if (command := nearest(typed, COMMANDS)) is None:
+            raise
+        raise RehydrateError(f"Did you mean {command}? {HELP}") from None

@@ -1,0 +1,154 @@
+"""What `solve` and `verify` tell a person, and the same as JSON."""
+
+import math
+import shlex
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from rehydrate.analysis import best_line
+from rehydrate.terminal.screen import draw_moves, draw_view, printable, signed, with_cards
+from rehydrate_games.parts.game import CardGame, CardState
+from rehydrate_games.parts.loading import game_string, short_name
+from rehydrate_solvers import states
+from rehydrate_solvers.solving import Job
+from rehydrate_solvers.tables.rows import Row
+from rehydrate_solvers.tables.table import StrategyTable
+from rehydrate_solvers.verifying import Verdict
+
+LONGEST_LINE = 60  # moves
+
+
+def solve_json(job: Job, table: StrategyTable) -> dict[str, Any]:
+    report = {
+        "game": game_string(table.game),
+        "method": table.method,
+        "status": table.status,
+        "value": table.value,
+        "values": table.values,
+        "exploitability": table.exploitability,
+        "solved": table.solved,
+        "target_met": table.target_met,
+        "finished": table.header.finished,
+        "settings": table.header.settings,
+        "evidence": table.header.evidence,
+        "seconds": {"build": job.build_seconds, "solve": job.solve_seconds},
+        "table": str(job.written),
+        "notes": job.notes,
+    }
+    if (row := _first_row(table)) is not None:
+        report["best_line"] = [step.label for step in best_line(table)]
+        report["first_moves"] = [
+            {"action": action, "label": label, "value": None if math.isnan(value) else value}
+            for action, label, value in zip(row.actions, row.labels, row.values, strict=True)
+        ]
+    return report
+
+
+def print_solve(console: Console, job: Job, table: StrategyTable, play_options: str) -> None:
+    if (row := _first_row(table)) is not None:
+        moves = zip(row.labels, row.probabilities, row.values, strict=True)
+        console.print(draw_moves(moves, f"Value to player {row.player}"), "")
+        labels = [step.label for step in best_line(table)]
+        line = ", ".join(labels[:LONGEST_LINE]) + ", ..." * (len(labels) > LONGEST_LINE)
+        console.print(with_cards(f"Best line: {line}"), "")
+    facts = Table.grid(padding=(0, 2))
+    for name, text in _solve_facts(job, table):
+        facts.add_row(name, text)
+    console.print(facts)
+    console.print(printable(f"Wrote {job.written}"), soft_wrap=True)
+    if not table.header.finished:
+        console.print("Stopped early. To carry on, repeat the command with --resume.")
+    elif not table.header.after:
+        console.print(printable(f"Play it: rehydrate play {play_options}"), soft_wrap=True)
+
+
+def print_start(console: Console, job: Job) -> None:
+    """Shown before the wait."""
+    console.print(printable(short_name(job.request.game)), style="bold", soft_wrap=True)
+    cards_are_out = isinstance(job.root, CardState) and not job.root.is_chance_node()
+    if cards_are_out and states.hides_nothing(job.request.game):
+        console.print(draw_view(job.root.view(None), "player {}".format))
+
+
+def play_options(game_name: str, table: StrategyTable, written: Path | None) -> str:
+    is_ours = isinstance(table.game, CardGame)
+    name = table.game.about.name if is_ours else game_name
+    return shlex.join([name, "--table", str(written)])
+
+
+def _first_row(table: StrategyTable) -> Row | None:
+    root = table.root()
+    player = root.current_player()
+    return table.stored_row(root, player) if table.method == "minimax" and player >= 0 else None
+
+
+def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
+    header = table.header
+    value = f"{signed(table.value)} for player 0"
+    if not states.has_a_value(table.game):
+        value = ", ".join(f"{signed(v)} for player {p}" for p, v in enumerate(table.values))
+    if "intervals_95" in header.evidence:
+        low, high = header.evidence["intervals_95"][0]
+        value += f" in self-play (95%: {low:+.3f} to {high:+.3f})"
+    how = header.settings.get("search") or ""
+    if "iterations" in header.settings:
+        how = f"{header.settings['iterations']:,} iterations"
+    seconds = job.build_seconds + job.solve_seconds
+    facts = [
+        ("Value", value),
+        ("Status", f"{table.status}: {_meaning(table)}"),
+        ("Method", ", ".join(filter(None, [table.method, how, f"{seconds:.1f} s"]))),
+    ]
+    lock = header.evidence.get("lock", {})
+    if lock:
+        within = f"exploitability {lock['exploitability']:.2e} among the rest"
+        facts.append(("Lock", f"{lock['sets']:,} information sets fixed; {within}"))
+    for player in lock["players"] if "costs" in lock else []:
+        without = signed(lock["values_without"][player])
+        cost = f"{lock['costs'][player]:.4g} to player {player}, who gets {without} without it"
+        facts.append(("Cost", cost))
+    return facts + [("Note", note) for note in job.notes]
+
+
+def _meaning(table: StrategyTable) -> str:
+    gap, players = table.exploitability, table.game.num_players()
+    if gap is None:
+        return "sampled, with no bound on its exploitability"
+    if table.status == "exact":
+        return "proved by " + ("linear programming" if table.method == "lp" else "complete search")
+    missed = (
+        "" if table.target_met else f"; the target {table.header.settings['target']:g} is not met"
+    )
+    if states.has_a_value(table.game):
+        return f"exploitability {gap:.2e}, {'solved' if table.solved else 'not solved'}{missed}"
+    verdict = "an approximate equilibrium" if table.near_equilibrium else "not an equilibrium"
+    return f"NashConv {gap * players:.2e}, {verdict}{missed}"
+
+
+def verify_json(path: Path, table: StrategyTable, verdict: Verdict) -> dict[str, Any]:
+    return {
+        "file": str(path),
+        "game": game_string(table.game),
+        "status": table.status,
+        "ok": verdict.ok,
+        "value": verdict.values and verdict.values[0],
+        "exploitability": verdict.exploitability,
+        "faults": verdict.faults,
+        "unchecked": verdict.unchecked,
+    }
+
+
+def print_verify(console: Console, report: dict[str, Any]) -> None:
+    found = "FALSE"
+    if report["ok"]:
+        found = f"ok, {report['status']}"
+        if report["value"] is not None:
+            found += f", value {signed(report['value'])}"
+            found += f", exploitability {report['exploitability']:.3g}"
+    lines = [f"{report['file']}: {found}"]
+    lines += [f"  {fault}" for fault in report["faults"][:10]]
+    lines += [f"  Not checked: {what}" for what in report["unchecked"]]
+    console.print(printable("\n".join(lines)), soft_wrap=True)

@@ -1,0 +1,107 @@
+"""Drawing views, cards and advice. Nothing here knows a game."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from rich import box
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from rehydrate_games.parts.cards import Card, card_named
+from rehydrate_games.parts.typed_moves import menu_numbers
+from rehydrate_games.parts.view import Blank, View, Zone
+
+_CARD = re.compile(r"\b(?:[2-9TJQKA][SHDC]|[RB]J)\b")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def new_console(stderr: bool = False) -> Console:
+    # Names and labels come from users' files, so they must never be read as markup.
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("?", text)
+
+
+def with_cards(text: str, style: str = "") -> Text:
+    """Text with each card's name drawn in its colour."""
+    text = printable(text)
+    drawn, last = Text(style=style), 0
+    for match in _CARD.finditer(text):
+        card = card_named(match[0])
+        drawn.append(text[last : match.start()])
+        drawn.append(card.pretty, "bold red" if card.is_red else "bold")
+        last = match.end()
+    return drawn.append(text[last:])
+
+
+def card_face(card: Card | Blank) -> Text:
+    if isinstance(card, Card):
+        # Fixed colours, since a theme may make its "black" and "white" alike.
+        ink = "color(160)" if card.is_red else "color(16)"
+        return Text(f"{card.pretty:>3} ", f"bold {ink} on color(255)")
+    if card is Blank.FACE_DOWN:
+        return Text(" ?? ", "color(255) on color(25)")
+    return Text("  · ", "dim")
+
+
+def draw_view(view: View, name_of: Callable[[int], str]) -> RenderableType:
+    grids = [_draw_grid(zone) for zone in view.zones if zone.columns]
+    lines = Table.grid(padding=(0, 2))
+    for zone in view.zones:
+        if not zone.columns:
+            owner = "" if zone.owner is None else f": {name_of(zone.owner)}"
+            cards = (
+                Text(" ").join(map(card_face, zone.cards)) if zone.cards else Text("none", "dim")
+            )
+            lines.add_row(zone.name + owner, cards)
+    for fact in view.facts:
+        if fact.text:
+            lines.add_row(fact.name, with_cards(fact.text))
+    if view.scores:
+        lines.add_row("Scores", ", ".join(f"{name_of(p)} {n}" for p, n in enumerate(view.scores)))
+    return Group(*grids, *[lines] * bool(lines.rows))
+
+
+def _draw_grid(zone: Zone) -> Table:
+    grid = Table(box=box.ROUNDED, show_header=False, show_lines=True, padding=0, border_style="dim")
+    for row in zone.rows:
+        grid.add_row(*map(card_face, row))
+    return grid
+
+
+def draw_menu(labels: Mapping[int, str]) -> Columns:
+    numbers = menu_numbers(labels)
+    entries = [
+        Text.assemble((f"{numbers[action]:>2} ", "cyan"), with_cards(labels[action]))
+        for action in sorted(labels, key=numbers.__getitem__)
+    ]
+    return Columns(entries, padding=(0, 3), column_first=True)
+
+
+def signed(value: float | None) -> str:
+    if value is None or value != value:
+        return "?"
+    shown = round(value, 9) + 0.0 if abs(value) < 1e6 else value
+    return f"{shown:+.6g}" if shown else "0"
+
+
+def draw_moves(moves: Iterable[tuple[str, float, float | None]], value_title: str) -> Table:
+    """Labels with their probabilities and values, best first."""
+
+    def rank(move: tuple[str, float, Any]) -> tuple[float, float]:
+        known = signed(move[2]) != "?"
+        return -round(move[1], 3), -move[2] if known else float("inf")
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Move")
+    table.add_column(value_title, justify="right")
+    table.add_column("Played", justify="right")
+    for label, probability, value in sorted(moves, key=rank):
+        played = f"{probability:.1%}".replace(".0%", "%") if probability >= 5e-4 else ""
+        table.add_row(with_cards(label), signed(value), played)
+    return table
