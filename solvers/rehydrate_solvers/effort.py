@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import signal
 import threading
 import time
@@ -18,6 +19,12 @@ class Progress(NamedTuple):
 
 class Stopped(Exception):
     """The time or the positions ran out, or the user pressed Ctrl-C."""
+
+
+def thread_count() -> int:
+    asked = os.environ.get("REHYDRATE_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(asked)) if asked.isdecimal() else min(cores or 1, 8)
 
 
 class Effort:
@@ -47,10 +54,11 @@ class Effort:
     def spent(self) -> bool:
         return self.interrupted or self.positions_left <= 0 or self.elapsed >= self.seconds
 
-    def spend(self, positions: int, detail: str) -> None:
+    def spend(self, positions: int, detail: str | None = None) -> None:
         """Count searched positions, and raise Stopped if the search should end."""
         self.positions_left -= positions
-        self.report(*self.progress._replace(detail=detail))
+        if detail is not None:
+            self.report(*self.progress._replace(detail=detail))
         if self.spent:
             raise Stopped
 

@@ -10,7 +10,7 @@ from rehydrate_games.parts.errors import quoted
 from rehydrate_games.parts.position import CHANCE, bare
 from rehydrate_solvers import size, states
 from rehydrate_solvers.effort import Effort
-from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.exact import ExactSearch, values_after
 from rehydrate_solvers.search.tabulate import own_value
 from rehydrate_solvers.specialists import exact_search
 from rehydrate_solvers.tables.rows import Row
@@ -141,10 +141,11 @@ def _row_faults(
         yield f"The row {quoted(row.key)} does not list the legal moves."
         return
     best = own_value(table.game, row.player, search.value(position, effort))
-    for action, label, probability, stated in zip(*row[2:], strict=True):
-        if probability == 0 and math.isnan(stated):
-            continue
-        true = own_value(table.game, row.player, search.value_after(position, action, effort))
+    entries = {entry[0]: entry for entry in zip(*row[2:], strict=True)}
+    claimed = [a for a, _, played, value in entries.values() if played or not math.isnan(value)]
+    for action, value in values_after(search, position, claimed, effort):
+        _, label, probability, stated = entries[action]
+        true = own_value(table.game, row.player, value)
         if abs(stated - true) > _tolerance(table):
             yield f"At {quoted(row.key)}, {label} is worth {true:g}, but the table says {stated:g}."
         if probability > 0 and true < best - _tolerance(table):

@@ -15,7 +15,7 @@ from rehydrate_solvers.bots.sampling import sampled_row
 from rehydrate_solvers.effort import Effort, Progress, Stopped
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row
-from rehydrate_solvers.search.tabulate import own_value
+from rehydrate_solvers.search.tabulate import fill_values
 from rehydrate_solvers.solving import Job
 from rehydrate_solvers.specialists import deal_search, exact_search, is_match
 from rehydrate_solvers.tables.cache import cached_table
@@ -101,11 +101,9 @@ class Adviser:
             row = best_move_row(search, position, "", effort)
         except Stopped:
             return []
-        with contextlib.suppress(Stopped):
-            ranked = sorted(range(len(row.actions)), key=lambda index: -row.probabilities[index])
-            for index in ranked if with_values else []:
-                value = search.value_after(position, row.actions[index], effort)
-                row.values[index] = own_value(self.game, row.player, value)
+        if with_values:
+            with contextlib.suppress(Stopped):
+                fill_values(self.game, search, position, row, effort, "Valuing each move")
         if status == "estimated":
             row.values[:] = [position.match_outlook(row.player, points) for points in row.values]
         return advice_from(row, status)

@@ -20,6 +20,7 @@ Visit = Generator[Window, float, float]
 
 class AlphaBeta:
     name = "general alpha-beta"
+    gains_from_threads = False
 
     def __init__(self, lowest: float = -math.inf, highest: float = math.inf) -> None:
         self.positions = 0

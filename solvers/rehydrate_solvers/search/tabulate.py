@@ -9,7 +9,7 @@ import pyspiel
 from rehydrate_games.parts.position import CHANCE, TERMINAL, bare
 from rehydrate_solvers.effort import Effort, Stopped
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.search.exact import ExactSearch, best_move_row
+from rehydrate_solvers.search.exact import ExactSearch, best_move_row, values_after
 from rehydrate_solvers.size import estimate_histories
 from rehydrate_solvers.states import KeyKind, State, both_values, key_of
 from rehydrate_solvers.tables.header import Header
@@ -50,8 +50,8 @@ def solve_exactly(
         for done, (node, key) in enumerate(_nodes(position, kind, rows, whole)):
             if key not in rows:
                 rows[key] = best_move_row(search, node, key, effort)
-            stage = "Valuing each first move" if done == 0 else "Following the best line"
-            _fill_values(game, search, node, rows[key], effort, stage)
+            stage = f"Value {value:+g}. Valuing {'later' if done else 'the first'} moves"
+            fill_values(game, search, node, rows[key], effort, stage)
         if not whole and position.current_player() >= 0:
             _add_replies(search, position, kind, rows, effort)
     except Stopped:
@@ -88,17 +88,16 @@ def _nodes(
             waiting.extend(node.child(action) for action, played in moves if played or whole)
 
 
-def _fill_values(
+def fill_values(
     game: pyspiel.Game, search: ExactSearch, node: State, row: Row, effort: Effort, stage: str
 ) -> None:
-    for index, action in enumerate(row.actions):
-        if effort.spent:
-            raise Stopped
-        if math.isnan(row.values[index]):
-            effort.report(stage, index, len(row.actions), effort.progress.detail)
-            row.values[index] = own_value(
-                game, row.player, search.value_after(node, action, effort)
-            )
+    """Find the values that the row lacks, the played move's first. Stopped leaves those found."""
+    missing = [index for index, value in enumerate(row.values) if math.isnan(value)]
+    actions = [row.actions[i] for i in sorted(missing, key=lambda i: -row.probabilities[i])]
+    effort.report(stage, 0, len(actions), effort.progress.detail)
+    for done, (action, value) in enumerate(values_after(search, node, actions, effort), start=1):
+        row.values[row.actions.index(action)] = own_value(game, row.player, value)
+        effort.report(stage, done, len(actions), effort.progress.detail)
 
 
 def _add_replies(

@@ -1,7 +1,6 @@
 """From a game to a certified table, by CFR or the linear programme."""
 
 import dataclasses
-import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.effort import Effort, thread_count
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form import evaluate
 from rehydrate_solvers.sequence_form.cfr import Cfr
@@ -91,7 +90,7 @@ def _by_cfr(
     checkpoint: Callable[[StrategyTable], object] | None,
 ) -> StrategyTable:
     variant = VARIANTS[problem.request.method]
-    run = Convergence(Cfr(problem.form, variant, problem.free, problem.locked, _threads()))
+    run = Convergence(Cfr(problem.form, variant, problem.free, problem.locked, thread_count()))
     if earlier is not None:
         _resume(problem, run, earlier)
     saved = time.perf_counter()
@@ -102,12 +101,6 @@ def _by_cfr(
             checkpoint(_cfr_table(problem, run))
             saved = time.perf_counter()
     return _cfr_table(problem, run)
-
-
-def _threads() -> int:
-    asked = os.environ.get("REHYDRATE_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, int(asked)) if asked.isdecimal() else min(cores or 1, 8)
 
 
 def _resume(problem: Problem, run: Convergence, earlier: StrategyTable) -> None:

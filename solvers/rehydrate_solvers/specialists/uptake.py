@@ -1,8 +1,7 @@
 """Uptake: the value of a position, from a ladder of claims that the kernel proves or refutes."""
 
-import json
 import math
-from pathlib import Path
+import threading
 
 import numpy as np
 
@@ -12,12 +11,8 @@ from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.specialists import uptake_kernel as kernel
 from rehydrate_solvers.specialists.uptake_kernel import Ints
 
-# Written by benchmarks/tune_uptake.py. The weights order moves, and cannot change a value.
-WEIGHTS_FILE = Path(__file__).with_name("uptake_weights.json")
-ENDGAME_CARDS, OPENING_CARDS = 8, 19
-
 POSITIONS_PER_CALL = 100_000
-LARGEST_TABLE_BITS = 22  # buckets of 64 bytes
+LARGEST_TABLE_BITS = 22  # buckets of 64 bytes: 256 MB
 USUAL_WINNING_RANK = 6
 
 
@@ -26,36 +21,18 @@ def search(game: CardGame) -> "UptakeSearch":
     return UptakeSearch(game.settings)
 
 
-def weights_by_cards(ends: np.ndarray) -> Ints:
-    """From weights [turn, endgame or opening, feature] to [turn, cards left, feature]."""
-    opening = np.interp(np.arange(25), [ENDGAME_CARDS, OPENING_CARDS], [0, 1])[:, None]
-    return np.round(ends[:, :1] * (1 - opening) + ends[:, 1:] * opening).astype(np.int64)  # type: ignore[no-any-return]
-
-
-def new_table(bits: int) -> Ints:
-    """Untouched pages cost no memory. Each bucket is aligned to one cache line."""
-    words = np.zeros((8 << bits) + 8, np.int64)
-    skip = -words.ctypes.data % 64 // 8
-    return words[skip : skip + (8 << bits)].reshape(-1, 8)
-
-
 class UptakeSearch:
+    """Searches the deal in play. Threads may share one instance."""
+
     name = "Uptake bitboard search"
 
     def __init__(self, settings: UptakeSettings) -> None:
         self.settings = settings
-        self.weights = weights_by_cards(np.array(json.loads(WEIGHTS_FILE.read_text())))
-        self.table = new_table(min(len(settings.deck), LARGEST_TABLE_BITS))
-        self._scratch = np.zeros(kernel.SCRATCH_SHAPE, np.int64)
-        self._stack = np.zeros(kernel.STACK_SHAPE, np.int64)
-        self._status = np.zeros(kernel.STUCK_ENDS + 1, np.int64)
-        self._status[kernel.BLOCKING] = settings.blocking
-        self._status[kernel.STUCK_ENDS] = settings.stuck == "end"
+        self.positions = 0
+        self.gains_from_threads = len(settings.deck) >= 20
+        self._table = _new_table(min(max(len(settings.deck) - 1, 10), LARGEST_TABLE_BITS))
         self._ranks: dict[str, int] = {}
-
-    @property
-    def positions(self) -> int:
-        return int(self._status[kernel.POSITIONS])
+        self._counting = threading.Lock()
 
     def value(self, position: Uptake, effort: Effort) -> float:
         if position.dealing:
@@ -64,87 +41,110 @@ class UptakeSearch:
         return self._points(self._winning_rank(position, effort))
 
     def value_after(self, position: Uptake, action: int, effort: Effort) -> float:
-        best = self._winning_rank(position, effort)
-        low, high = (-13, best) if position.player == 0 else (best, 13)
-        return self._points(self._winning_rank(self._child(position, action), effort, low, high))
+        best, child = self._winning_rank(position, effort), position.single_deal().child(action)
+        low, high = (-math.inf, best) if position.player == 0 else (best, math.inf)
+        return self._points(self._winning_rank(child, effort, low, high))
 
     def best_action(self, position: Uptake, effort: Effort) -> int:
         best, mover = self._winning_rank(position, effort), position.player
         winner = int(best < 0)
         # The winner must keep their claim true. The loser must keep the next one up false.
         rank = abs(best) + (mover != winner)
-        return next(
-            action
-            for action in self.ordered_actions(position, winner, rank)
-            if self.claim(self._child(position, action), winner, rank, effort) == (mover == winner)
-        )
-
-    def claim(self, position: Uptake, player: int, rank: int, effort: Effort) -> bool:
-        """Can this player force a win with a card of this rank or more?"""
-        if position.is_terminal():
-            top = max(card.rank for card in position.grid if card is not None)
-            return position.returns()[player] > 0 and top >= rank
-        self._load(position, player, rank)
-        arrays = (self._scratch, self._stack, self.table, self._status, self.weights)
-        while (answer := kernel.prove(*arrays, POSITIONS_PER_CALL)) == kernel.UNFINISHED:
-            effort.spend(POSITIONS_PER_CALL, f"{self.positions / 1e6:.1f} million positions")
-        return bool(answer)
+        for action in self.ordered_actions(position, winner, rank):
+            child = position.single_deal().child(action)
+            if self._claim(child, winner, rank, effort)[0] == (mover == winner):
+                return action
+        raise AssertionError("some move keeps the value")
 
     def ordered_actions(self, position: Uptake, player: int, rank: int) -> list[int]:
         """The legal actions, in the order that the kernel tries them for this claim."""
-        cells = self._load(position, player, rank)
-        frame, status = self._stack[0], self._status
-        cards, turn = frame[kernel.CARDS], frame[kernel.TURN]
-        bar, blocking = status[kernel.BAR], status[kernel.BLOCKING]
-        count = kernel.list_moves(self._scratch, cards, turn, bar, blocking, self.weights, frame)
-        moves = map(kernel.unpack_move.py_func, frame[kernel.MOVES :][:count].tolist())
-        return [cells[card] * self.settings.cells + cells[victim] for card, victim in moves]
-
-    def _load(self, position: Uptake, player: int, rank: int) -> dict[int, int]:
-        """Set the kernel up for a claim. Returns the game's cell for each of the kernel's cards."""
-        cells = {
-            2 * (card.rank - 2) + (card.suit != SUITS[player]): cell
-            for cell, card in enumerate(position.grid)
-            if card is not None
-        }
-        for card, cell in cells.items():
-            row, column = divmod(cell, self.settings.cols)
-            self._scratch[kernel.CELL, card] = 5 * row + column
-        self._stack[0, kernel.CARDS] = sum(1 << card for card in cells)
-        self._stack[0, kernel.TURN] = position.player != player
-        self._status[kernel.DEPTH], self._status[kernel.BAR] = 0, 2 * (rank - 2)
-        return cells
+        board, stack, status = self._arrays(position, player, rank)
+        cells, frame = _cells(position, player), stack[0]
+        count = kernel.first_moves(board, frame, status)
+        moves = sorted(frame[kernel.MOVES :][:count].tolist(), reverse=True)
+        pairs = map(kernel.unpack_move.py_func, moves)
+        return [cells[card] * self.settings.cells + cells[victim] for card, victim in pairs]
 
     def _winning_rank(
-        self, position: Uptake, effort: Effort, low: int = -13, high: int = 13
+        self, position: Uptake, effort: Effort, low: float = -math.inf, high: float = math.inf
     ) -> int:
         """The rank of the top card at the end, negative if it is player 1's. It lies in bounds."""
+        cards = [card for card in position.grid if card is not None]
+        if position.is_terminal():
+            return max(card.rank for card in cards) * (1 if position.returns()[0] > 0 else -1)
         key = f"{position.player} {position.layout()}"
         if key not in self._ranks:
-            cards = [card for card in position.grid if card is not None]
             signed = [card.rank if card.suit == SUITS[0] else -card.rank for card in cards]
-            ranks = sorted(rank for rank in signed if low <= rank <= high)
-            while len(ranks) > 1:
-                split = self._next_split(ranks)
-                if ranks[split] > 0:
-                    is_higher = self.claim(position, 0, ranks[split], effort)
-                else:
-                    is_higher = not self.claim(position, 1, -ranks[split - 1], effort)
-                ranks = ranks[split:] if is_higher else ranks[:split]
-            self._ranks[key] = ranks[0]
+            possible = sorted(rank for rank in signed if low <= rank <= high)
+            self._ranks[key] = self._narrow(position, possible, effort)
         return self._ranks[key]
 
-    @staticmethod
-    def _next_split(ranks: list[int]) -> int:
-        """Claims cost most next to the truth, so close in on the usual ranks from outside."""
+    def _narrow(self, position: Uptake, ranks: list[int], effort: Effort) -> int:
+        """Rule out signed ranks until one is left.
 
-        def claimed(split: int) -> int:
-            return ranks[split] if ranks[split] > 0 else -ranks[split - 1]
+        Claims begin at the usual winning rank. A refutation costs more the nearer it is to the
+        truth, so the player whose last claim was harder to refute gets the next one.
+        """
+        cost = [math.inf, math.inf]
+        while len(ranks) > 1:
+            claims = [(0, rank) for rank in ranks[1:] if rank > 0]
+            claims += [(1, -rank) for rank in ranks[:-1] if rank < 0]
+            player, rank = min(claims, key=lambda c: (-cost[c[0]], abs(c[1] - USUAL_WINNING_RANK)))
+            holds, positions = self._claim(position, player, rank, effort)
+            cost[player] = positions + (cost[player] if cost[player] < math.inf else 0)
+            sign = 1 - 2 * player
+            ranks = [other for other in ranks if (sign * other >= rank) == holds]
+        return ranks[0]
 
-        return min(range(1, len(ranks)), key=lambda s: abs(claimed(s) - USUAL_WINNING_RANK - 0.4))
+    def _claim(self, position: Uptake, player: int, rank: int, effort: Effort) -> tuple[bool, int]:
+        """Whether this player can force a win with this rank or more, and the positions it took."""
+        if position.is_terminal():
+            return self._winning_rank(position, effort) * (1 - 2 * player) >= rank, 0
+        board, stack, status = self._arrays(position, player, rank)
+        while True:
+            before = int(status[kernel.POSITIONS])
+            answer = kernel.prove(board, stack, self._table, status, POSITIONS_PER_CALL)
+            with self._counting:
+                self.positions += int(status[kernel.POSITIONS]) - before
+            if answer != kernel.UNFINISHED:
+                return bool(answer), int(status[kernel.POSITIONS])
+            effort.spend(POSITIONS_PER_CALL, f"{self.positions / 1e6:.1f} million positions")
 
-    def _child(self, position: Uptake, action: int) -> Uptake:
-        return position.single_deal().child(action)
+    def _arrays(self, position: Uptake, player: int, rank: int) -> tuple[Ints, Ints, Ints]:
+        """The kernel's board, stack and status for a claim."""
+        board, stack = (
+            np.zeros(kernel.BOARD_SHAPE, np.int64),
+            np.zeros(kernel.STACK_SHAPE, np.int64),
+        )
+        cells = _cells(position, player)
+        for card, cell in cells.items():
+            row, column = divmod(cell, self.settings.cols)
+            for kind, line in ((kernel.ROW, row), (kernel.COLUMN, 5 + column)):
+                board[kind, card] = line
+                board[kernel.LINE_CARDS, line] |= 1 << card
+        stack[0, kernel.CARDS] = sum(1 << card for card in cells)
+        stack[0, kernel.TURN] = position.player != player
+        status = np.zeros(kernel.STATUS_SIZE, np.int64)
+        status[kernel.BAR] = 2 * (rank - 2)
+        status[kernel.BLOCKING] = self.settings.blocking
+        status[kernel.STUCK_ENDS] = self.settings.stuck == "end"
+        return board, stack, status
 
     def _points(self, rank: int) -> float:
         return math.copysign(self.settings.points(abs(rank)), rank)
+
+
+def _cells(position: Uptake, claimant: int) -> dict[int, int]:
+    """The game's cell for each of the kernel's cards."""
+    return {
+        2 * (card.rank - 2) + (card.suit != SUITS[claimant]): cell
+        for cell, card in enumerate(position.grid)
+        if card is not None
+    }
+
+
+def _new_table(bits: int) -> Ints:
+    """Each bucket is aligned to one cache line."""
+    words = np.zeros((8 << bits) + 8, np.int64)
+    skip = -words.ctypes.data % 64 // 8
+    return words[skip : skip + (8 << bits)].reshape(-1, 8)

@@ -1,8 +1,8 @@
 """Uptake on bitboards: prove or refute "this player wins with a card of rank k or more".
 
 The player who makes that claim is side 0 and the other is side 1, whatever their suits.
-Card `2 * (rank - 2) + side` is one bit of a card set, and `bar` is the claimant's card of rank k.
-Cell `5 * row + column` is one bit of a board, on every size of grid.
+Card `2 * (rank - 2) + side` is one bit of a set of cards, and `bar` is side 0's card of rank k.
+The board is ten such sets, one for each line: rows are lines 0-4 and columns are lines 5-9.
 
 A claim is true or false, so the search needs no window and a stored answer is final.
 Everything that `prove` calls is in this file, because numba's cache watches no other.
@@ -17,37 +17,34 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 
-# No kernel allocates, so reference counting (_nrt) would only cost time.
+# Nothing here allocates, so reference counting (_nrt) would only cost time.
 kernel = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
-inline = numba.njit(inline="always")
+helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
 index = np.uint64  # an unsigned index spares numba its test for negative ones
 
 FALSE, TRUE, UNFINISHED = 0, 1, -1
-CLAIMANT_CARDS = 0x555555
-FIRST_COLUMN, FIRST_ROW = 0x108421, 31
-LINES = np.array([(FIRST_ROW << c // 5 * 5 | FIRST_COLUMN << c % 5) ^ 1 << c for c in range(25)])
-ROW_OF = np.arange(25) // 5
-COLUMN_OF = np.arange(25) % 5 + 5  # columns follow the rows in one list of ten lines
+SIDE_0 = 0x555555
+# For each card, the enemy cards that could take it, and those that it could take.
+LOWER = np.array([SIDE_0 << 1 - card % 2 & (1 << (card & ~1)) - 1 for card in range(24)])
+HIGHER = np.array([SIDE_0 << 1 - card % 2 & -4 << (card & ~1) for card in range(24)])
 
 # A key is the board as a number of 25 digits in base 25, split over two words.
 LOW_DIGIT = np.array([25**cell if cell < 13 else 0 for cell in range(25)])
 HIGH_DIGIT = np.array([25 ** (cell - 13) if cell >= 13 else 0 for cell in range(25)])
-SCATTER = np.array([pow(7, 5 * digit + 11, 16777213) for digit in range(25)])
+SCATTER = np.array([pow(7, 5 * digit + 11, 16777213) << 3 for digit in range(25)])
 
-# Rows of the scratch array, each indexed by card unless it says otherwise.
-CELL, REACH, SWEEP, LOWER, HIGHER, DIGIT, PRIORITY = range(7)
-CARD_AT, LINE_SUM, LINE_PLACE = range(7, 10)  # by cell, by line, by line
-SCRATCH_SHAPE = (10, 32)
+# Rows of the board array. These are indexed by card,
+ROW, COLUMN, NEIGHBOURS, DIGIT, AS_VICTIM = range(5)
+LINE_CARDS, LINE_SUM, LINE_PLACE = range(5, 8)  # and these by line.
+BOARD_SHAPE = (8, 24)
 
 # Columns of the stack. A frame's moves follow them.
-CARDS, TURN, KEY_LOW, KEY_HIGH, MOVE_COUNT, NEXT_MOVE, FIRST_POSITION, VACATED, MOVES = range(9)
+CARDS, TURN, KEY_LOW, KEY_HIGH, FIRST_POSITION = range(5)
+MOVES_LEFT, PLAYED, KILLER, LEFT_ROW, LEFT_COLUMN, MOVES = range(5, 11)
 STACK_SHAPE = (24, 128)
 
 # Entries of the status array, which lets a search pause and go on.
-DEPTH, POSITIONS, BAR, BLOCKING, STUCK_ENDS = range(5)
-
-CARD_FEATURES, LANDING_FEATURES = 11, 8
-FEATURES = 2 * CARD_FEATURES + LANDING_FEATURES
+DEPTH, POSITIONS, BAR, BLOCKING, STUCK_ENDS, STATUS_SIZE = range(6)
 
 
 @intrinsic
@@ -74,51 +71,40 @@ def highest(typing: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), emit
 
 
-@inline
-def lines_through(board: int) -> int:
-    columns = (board | board >> 5 | board >> 10 | board >> 15 | board >> 20) & FIRST_ROW
-    rows = (board | board >> 1 | board >> 2 | board >> 3 | board >> 4) & FIRST_COLUMN
-    return columns * FIRST_COLUMN | rows * FIRST_ROW
+@helper
+def place(board: Ints, card: int, row: int, column: int) -> None:
+    """Taken cards stay in their lines, where the set of live cards masks them out."""
+    for line in (board[ROW, index(card)], board[COLUMN, index(card)], row, column):
+        board[LINE_CARDS, index(line)] ^= 1 << card
+    board[ROW, index(card)], board[COLUMN, index(card)] = row, column
 
 
-@inline
-def fates(scratch: Ints, cards: int) -> tuple[int, int]:
-    """The cards that can never be taken, and those of them that can never move either.
+@helper
+def cards_in_play(board: Ints, cards: int) -> int:
+    """The cards that a chain of shared lines links to some capture. The rest are frozen for good.
 
-    A card can only go where a higher enemy can be, so one pass from the top bounds each card's
-    reach. A pass from the bottom then asks whether any lower enemy can line up with it.
+    Also fills in each card's neighbours: the other cards in its row and column.
     """
-    rest, mobile, reach0, reach1, reach1_before = cards, 0, 0, 0, 0
+    rest, linked = cards, 0
     while rest:
-        card = highest(rest)
-        rest ^= 1 << card
-        side, has_twin = card & 1, cards >> (card ^ 1) & 1
-        prey = reach0 if side else reach1_before if has_twin else reach1
-        cell = scratch[CELL, index(card)]
-        reach, sweep = 1 << cell, LINES[index(cell)]
-        mobile |= (sweep & prey != 0) << card
-        while sweep & prey & ~reach:
-            reach |= sweep & prey
-            sweep = lines_through(reach)
-        scratch[REACH, index(card)], scratch[SWEEP, index(card)] = reach, sweep
-        reach1_before = reach1
-        reach0 |= reach & (side - 1)
-        reach1 |= reach & -side
-    rest, safe, sweep0, sweep1, sweep0_before = cards, 0, 0, 0, 0
-    while rest:
-        card = lowest(rest)
+        card = index(lowest(rest))
         rest &= rest - 1
-        side, has_twin = card & 1, cards >> (card ^ 1) & 1
-        danger = sweep1 if not side else sweep0_before if has_twin else sweep0
-        safe |= (scratch[REACH, index(card)] & danger == 0) << card
-        sweep0_before = sweep0
-        sweep0 |= scratch[SWEEP, index(card)] & (side - 1)
-        sweep1 |= scratch[SWEEP, index(card)] & -side
-    return safe, safe & ~mobile
+        row, column = index(board[ROW, card]), index(board[COLUMN, card])
+        neighbours = (board[LINE_CARDS, row] ^ board[LINE_CARDS, column]) & cards
+        board[NEIGHBOURS, card] = neighbours
+        linked |= neighbours & (LOWER[card] | HIGHER[card])
+    joined = linked
+    while joined:
+        rest, joined = cards & ~linked, 0
+        while rest:
+            joined |= rest & -rest if board[NEIGHBOURS, index(lowest(rest))] & linked else 0
+            rest &= rest - 1
+        linked |= joined
+    return linked
 
 
-@inline
-def canonical_key(scratch: Ints, cards: int, bar: int, turn: int, blocking: int) -> tuple[int, int]:
+@helper
+def canonical_key(board: Ints, cards: int, bar: int, turn: int, blocking: int) -> tuple[int, int]:
     """Two words that are equal only for positions in which the claim has the same answer.
 
     Ranks matter only against enemy ranks and the bar, so a run of one side's ranks becomes one
@@ -126,7 +112,7 @@ def canonical_key(scratch: Ints, cards: int, bar: int, turn: int, blocking: int)
     spell out the whole board that results: they are no hash, and cannot collide.
     """
     for line in range(10):
-        scratch[LINE_SUM, line] = 0
+        board[LINE_SUM, line] = line % 5  # breaks ties in the sort
     rest, level, last_run, levels_below_bar = cards, -1, -1, 0
     while rest:
         card = lowest(rest)
@@ -137,225 +123,219 @@ def canonical_key(scratch: Ints, cards: int, bar: int, turn: int, blocking: int)
         level += run != last_run
         last_run = run
         levels_below_bar = level + 1 if below_bar else levels_below_bar
-        digit, cell = 2 * level + side + 1, index(scratch[CELL, index(card)])
-        scratch[DIGIT, index(card)] = digit
-        scratch[LINE_SUM, index(ROW_OF[cell])] += SCATTER[index(digit)]
-        scratch[LINE_SUM, index(COLUMN_OF[cell])] += SCATTER[index(digit)]
+        digit = 2 * level + side + 1
+        board[DIGIT, index(card)] = digit
+        board[LINE_SUM, index(board[ROW, index(card)])] += SCATTER[index(digit)]
+        board[LINE_SUM, index(board[COLUMN, index(card)])] += SCATTER[index(digit)]
     lean = 0
     for line in range(5):
-        lean += scratch[LINE_SUM, line] ** 2 - scratch[LINE_SUM, line + 5] ** 2
+        lean += (board[LINE_SUM, line] >> 3) ** 2 - (board[LINE_SUM, line + 5] >> 3) ** 2
     row_step = 5 if lean > 0 or blocking else 1
     for line in range(5):
         row = column = 0
         for other in range(5):
-            row += scratch[LINE_SUM, other] + (other < line) > scratch[LINE_SUM, line]
-            column += scratch[LINE_SUM, other + 5] + (other < line) > scratch[LINE_SUM, line + 5]
-        scratch[LINE_PLACE, line] = (line if blocking else row) * row_step
-        scratch[LINE_PLACE, line + 5] = (line if blocking else column) * (6 - row_step)
+            row += board[LINE_SUM, other] > board[LINE_SUM, line]
+            column += board[LINE_SUM, other + 5] > board[LINE_SUM, line + 5]
+        board[LINE_PLACE, line] = (line if blocking else row) * row_step
+        board[LINE_PLACE, line + 5] = (line if blocking else column) * (6 - row_step)
     rest, low, high = cards, 0, 0
     while rest:
-        card = lowest(rest)
+        card = index(lowest(rest))
         rest &= rest - 1
-        cell = index(scratch[CELL, index(card)])
-        place = (
-            scratch[LINE_PLACE, index(ROW_OF[cell])] + scratch[LINE_PLACE, index(COLUMN_OF[cell])]
-        )
-        low += scratch[DIGIT, index(card)] * LOW_DIGIT[index(place)]
-        high += scratch[DIGIT, index(card)] * HIGH_DIGIT[index(place)]
+        row, column = board[ROW, card], board[COLUMN, card]
+        cell = index(board[LINE_PLACE, index(row)] + board[LINE_PLACE, index(column)])
+        low += board[DIGIT, card] * LOW_DIGIT[cell]
+        high += board[DIGIT, card] * HIGH_DIGIT[cell]
     return low, (high * 13 + levels_below_bar) * 2 + turn
 
 
-# The table has buckets of four entries, one cache line. An entry is the two words of a key,
-# with the answer under the first and three bits of effort under the second.
+# The table has buckets of four entries, one cache line. An entry is the two words of a key, with
+# the answer under the first and three bits of effort under the second. Threads share the table
+# without locks, so the second word is masked by the first: a half-written entry then fits no key
+# (Hyatt and Mann, 2002).
 
 
-@inline
-def bucket_of(table: Ints, low: int, high: int) -> Any:
-    mixed = low * 0x2545F4914F6CDD1D + high
-    return index((mixed ^ mixed >> 32) * 0x1E3779B97F4A7C15 >> 36 & len(table) - 1)
+@helper
+def scrambled(word: int) -> int:
+    word *= 0x2545F4914F6CDD1D
+    return (word ^ word >> 32) * 0x1E3779B97F4A7C15
 
 
-@inline
+@helper
+def locate(table: Ints, low: int, high: int) -> tuple[Any, int, int]:
+    """A key's bucket, and its two words as they are stored."""
+    second = (high << 3 ^ scrambled(low)) & ~7
+    return index(scrambled(second) >> 36 & len(table) - 1), low << 1, second
+
+
+@helper
 def recall(table: Ints, low: int, high: int) -> int:
-    bucket, answer = bucket_of(table, low, high), UNFINISHED
+    bucket, first, second = locate(table, low, high)
+    answer = UNFINISHED
     for slot in range(0, 8, 2):
-        found = (table[bucket, slot] & ~1 == low << 1) & (table[bucket, slot + 1] & ~7 == high << 3)
-        answer = table[bucket, slot] & 1 if found else answer
+        stored = table[bucket, slot]
+        found = (stored & ~1 == first) & (table[bucket, slot + 1] & ~7 == second)
+        answer = stored & 1 if found else answer
     return answer
 
 
-@inline
+@helper
 def remember(table: Ints, low: int, high: int, answer: int, positions: int) -> None:
     """Store an answer in place of the one that was cheapest to find."""
-    bucket, cheapest = bucket_of(table, low, high), 64
+    bucket, first, second = locate(table, low, high)
+    cheapest = 64
     for slot in range(0, 8, 2):
         cheapest = min(cheapest, (table[bucket, slot + 1] & 7) << 3 | slot)
-    table[bucket, index(cheapest & 7)] = low << 1 | answer
-    table[bucket, index((cheapest & 7) + 1)] = high << 3 | min(7, 1 + highest(positions) // 2)
+    table[bucket, index(cheapest & 7)] = first | answer
+    table[bucket, index((cheapest & 7) + 1)] = second | min(7, 1 + highest(positions) // 2)
 
 
-@inline
-def survey(scratch: Ints, cards: int, bar: int) -> tuple[int, int]:
-    """Fill in each card's lower and higher enemies. Return all cells, and those from the bar up."""
-    board0 = board1 = below_bar = 0
-    for card in range(0, 24, 2):
-        scratch[LOWER, card], scratch[LOWER, card + 1] = board1, board0
-        board0 |= (cards >> card & 1) << scratch[CELL, card]
-        board1 |= (cards >> card + 1 & 1) << scratch[CELL, card + 1]
-        scratch[HIGHER, card], scratch[HIGHER, card + 1] = board1, board0
-        below_bar = board0 | board1 if card < bar else below_bar
-    for card in range(0, 24, 2):
-        scratch[HIGHER, card] ^= board1
-        scratch[HIGHER, card + 1] ^= board0
-    return board0 | board1, (board0 | board1) ^ below_bar
+@helper
+def is_blocked(board: Ints, card: int, victim: int) -> bool:
+    # Along one line, row + column grows with each step.
+    source = board[ROW, card] + board[COLUMN, card]
+    target = board[ROW, victim] + board[COLUMN, victim]
+    rest = board[NEIGHBOURS, card] & board[NEIGHBOURS, victim]
+    while rest:
+        other = board[ROW, lowest(rest)] + board[COLUMN, lowest(rest)]
+        if min(source, target) < other < max(source, target):
+            return True
+        rest &= rest - 1
+    return False
 
 
-@inline
-def nearest_in_lines(cell: int, board: int) -> int:
-    row = LINES[index(cell)] & FIRST_ROW << 5 * ROW_OF[index(cell)]
-    nearest = 0
-    for line in (row, LINES[index(cell)] ^ row):
-        before, after = board & line & (1 << cell) - 1, board & line & -1 << cell
-        nearest |= after & -after | (1 << highest(before) if before else 0)
-    return int(nearest)
+# The priorities favour moves that leave the opponent few replies. That makes for smaller proofs
+# than favouring the moves likeliest to win. They order the search, and cannot change a value.
+
+KILLER_PRIORITY = 30  # for the move that last won at the same depth
 
 
-@inline
-def card_priority(
-    scratch: Ints, cards: int, card: int, board: int, top_cells: int, w: Ints, at: int
-) -> int:
-    """How much a move gains from having this card as its mover, or as its victim."""
-    cell = scratch[CELL, index(card)]
-    lines, lower, higher = (
-        LINES[index(cell)],
-        scratch[LOWER, index(card)],
-        scratch[HIGHER, index(card)],
-    )
-    reaches_bar, attacked = top_cells >> cell & 1, lines & lower != 0
+@helper
+def victim_priority(cards: int, victim: int, neighbours: int, bar: int) -> int:
+    lower, higher = LOWER[index(victim)], HIGHER[index(victim)]
+    could_win = 20 * (victim >= bar) + 30 * (cards >> victim & SIDE_0 == 1)
     return int(
-        w[at] * count(lines & lower)
-        + w[at + 1] * attacked
-        + w[at + 2] * count(lines & higher)
-        + w[at + 3] * (lines & higher != 0)
-        + w[at + 4] * count(lower)
-        + w[at + 5] * count(higher)
-        + w[at + 6] * reaches_bar
-        + w[at + 7] * (reaches_bar & attacked)
-        + w[at + 8] * (cards >> card & CLAIMANT_CARDS == 1)
-        + w[at + 9] * count(lines & board)
-        + w[at + 10] * (lines & higher & top_cells != 0)
+        35 * (count(neighbours & higher) + (neighbours & higher != 0))
+        - 20 * count(neighbours & lower)
+        + 8 * count(cards & higher)
+        - 5 * count(cards & lower)
+        + 10 * count(neighbours)
+        + could_win * (victim & 1 == 0)
     )
 
 
-@inline
-def landing_priority(scratch: Ints, card: int, target: int, top_cells: int, w: Ints) -> int:
-    """How much a move gains from where it puts its mover."""
-    cell, lines = scratch[CELL, index(card)], LINES[index(target)]
-    attackers, prey = lines & scratch[LOWER, index(card)], lines & scratch[HIGHER, index(card)]
-    attacked, at = attackers != 0, 2 * CARD_FEATURES
-    guarded = lines & scratch[LOWER, index(card ^ 1)] != 0
-    return int(
-        w[at] * count(attackers)
-        + w[at + 1] * attacked
-        + w[at + 2] * count(prey)
-        + w[at + 3] * (prey != 0)
-        + w[at + 4] * (attacked & top_cells >> cell & 1)
-        + w[at + 5] * (attacked & guarded)
-        + w[at + 6] * (prey & top_cells != 0)
-        + w[at + 7] * (attacked & (prey != 0))
-    )
+@helper
+def leaving_priority(card: int, neighbours: int, bar: int) -> int:
+    attackers, prey = neighbours & LOWER[index(card)], neighbours & HIGHER[index(card)]
+    escape = 30 * count(attackers) + 80 * (attackers != 0)
+    return int(escape - 15 * count(prey) - 10 * (card >= bar))
 
 
-@inline
+@helper
+def landing_priority(card: int, neighbours: int, bar: int) -> int:
+    attackers, prey = neighbours & LOWER[index(card)], neighbours & HIGHER[index(card)]
+    danger = 70 + 10 * (card >= bar) + 20 * (neighbours & LOWER[index(card ^ 1)] != 0)
+    risk = 15 * count(attackers) + danger * (attackers != 0)
+    return int(7 * count(prey) + 10 * (prey != 0) - risk)
+
+
+@helper
 def pack_move(priority: int, card: int, victim: int) -> int:
     return priority << 10 | card << 5 | victim
 
 
-@inline
+@helper
 def unpack_move(move: int) -> tuple[int, int]:
     return move >> 5 & 31, move & 31
 
 
-@kernel
-def list_moves(
-    scratch: Ints, cards: int, turn: int, bar: int, blocking: int, weights: Ints, frame: Ints
-) -> int:
-    """Write the moves of `turn` into the frame, most promising first, and count them."""
-    board, top_cells = survey(scratch, cards, bar)
-    w = weights[index(turn), index(count(cards))]
-    rest = cards & CLAIMANT_CARDS << 1 - turn
+@helper
+def list_moves(board: Ints, cards: int, turn: int, bar: int, blocking: int, frame: Ints) -> int:
+    """Write the moves of `turn` into the frame, and count them."""
+    rest = cards & SIDE_0 << 1 - turn
     while rest:
         victim = lowest(rest)
         rest &= rest - 1
-        scratch[CARD_AT, index(scratch[CELL, index(victim)])] = victim
-        scratch[PRIORITY, index(victim)] = card_priority(
-            scratch, cards, victim, board, top_cells, w, CARD_FEATURES
-        )
-    rest, end = cards & CLAIMANT_CARDS << turn, MOVES
+        neighbours = board[NEIGHBOURS, index(victim)]
+        board[AS_VICTIM, index(victim)] = victim_priority(cards, victim, neighbours, bar)
+    rest, end = cards & SIDE_0 << turn, np.int64(MOVES)
     while rest:
         card = lowest(rest)
         rest &= rest - 1
-        cell = scratch[CELL, index(card)]
-        targets = nearest_in_lines(cell, board) if blocking else LINES[index(cell)]
-        targets &= scratch[HIGHER, index(card)]
-        if not targets:
-            continue
-        leaving = card_priority(scratch, cards, card, board, top_cells, w, 0)
-        while targets:
-            target = lowest(targets)
-            targets &= targets - 1
-            victim = scratch[CARD_AT, index(target)]
-            landing = landing_priority(scratch, card, target, top_cells, w)
-            move = pack_move(leaving + landing + scratch[PRIORITY, index(victim)], card, victim)
-            slot = end
-            while slot > MOVES and frame[index(slot - 1)] < move:
-                frame[index(slot)] = frame[index(slot - 1)]
-                slot -= 1
-            frame[index(slot)] = move
+        leaving = leaving_priority(card, board[NEIGHBOURS, index(card)], bar)
+        victims = board[NEIGHBOURS, index(card)] & HIGHER[index(card)]
+        while victims:
+            victim = lowest(victims)
+            victims &= victims - 1
+            if blocking and is_blocked(board, card, victim):
+                continue
+            priority = leaving + board[AS_VICTIM, index(victim)]
+            priority += landing_priority(card, board[NEIGHBOURS, index(victim)], bar)
+            priority += KILLER_PRIORITY * (card << 5 | victim == frame[KILLER])
+            frame[index(end)] = pack_move(priority, card, victim)
             end += 1
-    return end - MOVES
+    return int(end - MOVES)
 
 
-@inline
-def open_frame(
-    scratch: Ints, table: Ints, status: Ints, weights: Ints, frame: Ints, cards: int, turn: int
-) -> int:
+@helper
+def take_best_move(frame: Ints) -> int:
+    """Most positions need only one move, so picking beats sorting."""
+    frame[MOVES_LEFT] -= 1
+    last = index(MOVES + frame[MOVES_LEFT])
+    best = frame[last]
+    for slot in range(index(MOVES), last):
+        best, frame[slot] = max(best, frame[slot]), min(best, frame[slot])
+    return int(best)
+
+
+@helper
+def open_frame(board: Ints, table: Ints, status: Ints, frame: Ints, cards: int, turn: int) -> int:
     """The answer if it needs no search. Otherwise UNFINISHED, with the frame ready to search.
 
     `turn` is the side that did not move last, which may yet be skipped.
     """
     bar, blocking = status[BAR], status[BLOCKING]
-    top0, top1 = highest(cards & CLAIMANT_CARDS), highest(cards & ~CLAIMANT_CARDS)
+    top0, top1 = highest(cards & SIDE_0), highest(cards & ~SIDE_0)
     if top0 < bar:
         return FALSE
-    safe, frozen = fates(scratch, cards)
-    if highest(safe & CLAIMANT_CARDS) >= max(bar, top1):
+    in_play = cards_in_play(board, cards)
+    frozen, exposed = cards ^ in_play, 0
+    for side in range(2):
+        exposed |= in_play & HIGHER[index(lowest(in_play & SIDE_0 << side | 1 << 23))]
+    if highest(cards & ~exposed & SIDE_0) >= max(bar, top1):
         return TRUE
-    if highest(safe & ~CLAIMANT_CARDS) > top0 + 1:
+    if highest(cards & ~exposed & ~SIDE_0) > top0 + 1:
         return FALSE
     if not blocking:
         # A frozen card matters only as the top card at the end.
-        cards &= ~(frozen & (1 << max(highest(frozen) & ~1, bar)) - 1)
-    low, high = canonical_key(scratch, cards, bar, turn, blocking)
+        cards ^= frozen & (1 << max(highest(frozen) & ~1, bar)) - 1
+    low, high = canonical_key(board, cards, bar, turn, blocking)
     answer: int = recall(table, low, high)
     if answer != UNFINISHED:
         return answer
-    mover = turn
-    moves = list_moves(scratch, cards, mover, bar, blocking, weights, frame)
-    if moves == 0 and not status[STUCK_ENDS]:
-        mover = 1 - turn
-        moves = list_moves(scratch, cards, mover, bar, blocking, weights, frame)
-    if moves == 0:
-        return int(top0 > top1 or (top0 + 1 == top1 and turn == 1))
-    frame[CARDS], frame[TURN], frame[KEY_LOW], frame[KEY_HIGH] = cards, mover, low, high
-    frame[MOVE_COUNT], frame[NEXT_MOVE], frame[FIRST_POSITION] = moves, 0, status[POSITIONS]
-    return UNFINISHED
+    for skips in range(1 if status[STUCK_ENDS] else 2):
+        frame[MOVES_LEFT] = list_moves(board, cards, turn ^ skips, bar, blocking, frame)
+        if frame[MOVES_LEFT]:
+            frame[CARDS], frame[TURN], frame[KEY_LOW], frame[KEY_HIGH] = (
+                cards,
+                turn ^ skips,
+                low,
+                high,
+            )
+            frame[FIRST_POSITION] = status[POSITIONS]
+            return UNFINISHED
+    return int(top0 > top1 or (top0 + 1 == top1 and turn == 1))
 
 
 @kernel
-def prove(
-    scratch: Ints, stack: Ints, table: Ints, status: Ints, weights: Ints, positions: int
-) -> int:
+def first_moves(board: Ints, frame: Ints, status: Ints) -> int:
+    """List the moves of the frame's position without searching them, and count them."""
+    cards_in_play(board, frame[CARDS])
+    return int(list_moves(board, frame[CARDS], frame[TURN], status[BAR], status[BLOCKING], frame))
+
+
+@kernel
+def prove(board: Ints, stack: Ints, table: Ints, status: Ints, positions: int) -> int:
     """Search the position whose cards and turn are in frame `status[DEPTH]` of the stack.
 
     Returns UNFINISHED after `positions` more positions; the same call then carries on.
@@ -365,23 +345,24 @@ def prove(
     for _ in range(positions):
         status[POSITIONS] += 1
         frame = stack[index(depth)]
-        answer: int = open_frame(scratch, table, status, weights, frame, cards, turn)
+        answer: int = open_frame(board, table, status, frame, cards, turn)
         while answer != UNFINISHED:
             if depth == 0:
                 return answer
             depth -= 1
             frame = stack[index(depth)]
-            card, _ = unpack_move(frame[index(MOVES + frame[NEXT_MOVE])])
-            scratch[CELL, index(card)] = frame[VACATED]
-            frame[NEXT_MOVE] += 1
-            mover_failed = answer == frame[TURN]
-            if mover_failed and frame[NEXT_MOVE] < frame[MOVE_COUNT]:
+            place(board, unpack_move(frame[PLAYED])[0], frame[LEFT_ROW], frame[LEFT_COLUMN])
+            mover_won = answer != frame[TURN]
+            if mover_won:
+                frame[KILLER] = frame[PLAYED] & 1023
+            elif frame[MOVES_LEFT]:
                 break
             effort = status[POSITIONS] - frame[FIRST_POSITION]
             remember(table, frame[KEY_LOW], frame[KEY_HIGH], answer, effort)
-        card, victim = unpack_move(frame[index(MOVES + frame[NEXT_MOVE])])
-        frame[VACATED] = scratch[CELL, index(card)]
-        scratch[CELL, index(card)] = scratch[CELL, index(victim)]
+        frame[PLAYED] = take_best_move(frame)
+        card, victim = unpack_move(frame[PLAYED])
+        frame[LEFT_ROW], frame[LEFT_COLUMN] = board[ROW, index(card)], board[COLUMN, index(card)]
+        place(board, card, board[ROW, index(victim)], board[COLUMN, index(victim)])
         cards, turn = frame[CARDS] ^ 1 << victim, 1 - frame[TURN]
         depth += 1
     status[DEPTH], stack[depth, CARDS], stack[depth, TURN] = depth, cards, turn
