@@ -68,9 +68,8 @@ class Job:
         destination = None if out is None else Destination(out, self.request.game)
         earlier = destination.earlier(self.root.history()) if destination and resume else None
         if earlier is not None and earlier.header.finished:
-            self.notes.append("That solve had already finished. Leave out resume to solve anew.")
-            self.written = out
-            return earlier
+            self.notes.append("The last solve had finished and left no checkpoint: solved anew.")
+            earlier = None
         started = time.perf_counter()
         with self.effort.noting_interrupts():
             try:
