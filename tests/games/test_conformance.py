@@ -1,8 +1,8 @@
 import dataclasses
 
-import conformance
 import pytest
 
+import conformance
 import rehydrate
 from rehydrate_games.liar import Liar
 from rehydrate_games.parts import Fact, Limits, sole_winner

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyspiel
 import pytest
-from helpers import DATA, all_states, random_efg
 from open_spiel.python.algorithms import exploitability
 
 import rehydrate
+from helpers import DATA, all_states, random_efg
 from rehydrate_games.efg.game import EfgGame
 
 BLUFF = (DATA / "bluff.efg").read_text()

@@ -8,9 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from helpers import all_states, naive_returns
 
 import rehydrate
+from helpers import all_states, naive_returns
 
 FOLDER = os.environ.get("REHYDRATE_EFG_FILES")
 pytestmark = pytest.mark.skipif(not FOLDER, reason="REHYDRATE_EFG_FILES is not set")

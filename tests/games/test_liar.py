@@ -2,9 +2,9 @@ import collections
 import random
 
 import pytest
-from helpers import labels, played
 
 import rehydrate
+from helpers import labels, played
 
 DEAL = "deal=JS-QS-KH-JD-KS-JH-QD-KD-QH"
 GAME = f"liar({DEAL})"
@@ -51,7 +51,7 @@ def test_the_small_tree_has_the_known_size():
 
 def test_resampling_draws_evenly_among_the_worlds_that_fit():
     """With no lies, hearing "one spade" rules out a hidden KS and nothing else."""
-    cards = [f"deal {card}" for card in "JS QS KH JD KS JH QD KD QH".split()]
+    cards = [f"deal {card}" for card in ["JS", "QS", "KH", "JD", "KS", "JH", "QD", "KD", "QH"]]
     state, rng = played("liar(lies=0)", *cards, "lay JS ask spades", "say 1"), random.Random(0)
     worlds = [state.resample_from_infostate(0, rng.random) for _ in range(800)]
     counts = collections.Counter(world.position.hidden[0].name for world in worlds)

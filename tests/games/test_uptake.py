@@ -1,9 +1,9 @@
 import random
 
 import pytest
-from helpers import labels, naive_value, played, random_game
 
 import rehydrate
+from helpers import labels, naive_value, played, random_game
 
 SIX = "uptake(rows=2,cols=3,deal=2H-3C-4H-4C-3H-2C)"
 EIGHT = "uptake(rows=3,cols=3,deal=3H-2C-4C-5H-2H-5C-4H-3C"

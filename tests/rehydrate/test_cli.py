@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT
 
 import rehydrate
+from helpers import DATA, ROOT
 from rehydrate import cli
 from rehydrate_games.parts.game import REGISTRY
 
@@ -154,11 +154,11 @@ def test_a_mistake_gives_one_line_and_status_2(run, arguments, cause):
 
 def test_a_game_with_slips_a_hint_and_an_undo(run):
     run("solve", EIGHT, "--out", "t")
-    typed = "undo\n2h 2c\nhnit\n\nrules\n3h 4c\nundo\nhint\n2♥x4♣\n" + "1\n" * 5
+    typed = "undo\n2h 2c\nhnit\n\nrules\n3h 5c\nundo\nhint\n2♥x4♣\n" + "1\n" * 5
     status, out, _ = run("play", "uptake", "--table", "t", typed=typed)
     assert status == 0
     expected = ["no move to take back", "not a legal move", "Did you mean hint", "Sniderman"]
-    expected += ["You: 3♥ takes 4♣", "Took back", "(exact)", "You: 2♥ takes 4♣", "scores"]
+    expected += ["You: 3♥ takes 5♣", "Took back", "(exact)", "You: 2♥ takes 4♣", "scores"]
     assert re.search(".*".join(map(re.escape, expected)), out, re.DOTALL)
 
 

@@ -3,6 +3,7 @@ import re
 import nbclient
 import nbformat
 import pytest
+
 from helpers import ROOT
 
 

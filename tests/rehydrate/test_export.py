@@ -6,9 +6,9 @@ import networkx
 import pyarrow.parquet
 import pyspiel
 import pytest
-from helpers import all_states
 
 import rehydrate
+from helpers import all_states
 from rehydrate import analysis
 from rehydrate_games.efg.game import EfgGame
 

@@ -4,10 +4,10 @@ import statistics
 
 import numpy as np
 import pytest
-from helpers import chance_action, naive_value, played, random_game, random_uptake
 from open_spiel.python.algorithms import evaluate_bots
 
 import rehydrate
+from helpers import chance_action, naive_value, played, random_game, random_uptake
 from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.specialists import exact_search
 from rehydrate_solvers.tables.cache import cache_path
@@ -82,7 +82,7 @@ def test_a_bot_cannot_tell_worlds_apart(level):
 
 
 def test_a_sampling_bot_takes_a_sure_win_and_says_that_it_estimates():
-    cards = [f"deal {card}" for card in "JS QS KH JD KS JH QD KD QH".split()]
+    cards = [f"deal {card}" for card in ["JS", "QS", "KH", "JD", "KS", "JH", "QD", "KD", "QH"]]
     state = played(
         "liar(lies=0)",
         *cards,

@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import DATA
 from open_spiel.python import policy
 from open_spiel.python.algorithms import best_response
 
 import rehydrate
+from helpers import DATA
 from rehydrate import Lock
 
 BLUFF = DATA / "bluff.efg"

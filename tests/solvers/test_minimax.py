@@ -1,8 +1,8 @@
 import pytest
-from helpers import all_states, naive_value, random_efg, random_uptake
 from open_spiel.python.algorithms import minimax
 
 import rehydrate
+from helpers import all_states, naive_value, random_efg, random_uptake
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.search.alpha_beta import AlphaBeta

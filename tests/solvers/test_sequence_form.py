@@ -1,10 +1,10 @@
 import numpy as np
 import pyspiel
 import pytest
-from helpers import DATA, all_states, naive_exploitability, naive_returns, random_efg
 from open_spiel.python.algorithms import exploitability
 
 import rehydrate
+from helpers import DATA, all_states, naive_exploitability, naive_returns, random_efg
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_solvers.sequence_form import cfr
 
@@ -49,9 +49,10 @@ def test_open_spiel_confirms_a_saved_liar_table():
     rehydrate.solve("liar(small)", target=1e-3).save("liar.safetensors")
     table = rehydrate.load_table("liar.safetensors")
     assert table.exploitability > 1e-5
-    assert exploitability.exploitability(table.game, table) == pytest.approx(
-        table.exploitability, abs=1e-9
-    )
+    # OpenSpiel's C++ best response: its Python one takes minutes on this tree.
+    rows = {row.key: list(zip(row.actions, row.probabilities, strict=True)) for row in table.rows}
+    theirs = pyspiel.exploitability(table.game, pyspiel.TabularPolicy(rows))
+    assert theirs == pytest.approx(table.exploitability, abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(40))

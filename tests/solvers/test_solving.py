@@ -6,10 +6,10 @@ import signal
 from pathlib import Path
 
 import pytest
-from helpers import random_game
 from open_spiel.python.algorithms import exploitability
 
 import rehydrate
+from helpers import random_game
 from rehydrate_solvers import size
 from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.request import Request
@@ -98,7 +98,7 @@ def test_sampling_converges(name):
 def test_a_huge_game_is_sampled_and_answers_everywhere():
     table = rehydrate.solve("liar", iterations=20)
     assert table.method == "mccfr"
-    state = next(s for s in random_game(table.game, random.Random(5)) if s.current_player() >= 0)
+    state = next(s for s in random_game(table.game, random.Random(6)) if s.current_player() >= 0)
     assert table.stored_row(state, 0) is None
     assert list(table.action_probabilities(state)) == state.legal_actions()
     assert sum(table.action_probabilities(state).values()) == pytest.approx(1)

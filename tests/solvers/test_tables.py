@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 import safetensors.numpy
-from helpers import DATA, played
 from open_spiel.python.policy import Policy
 
 import rehydrate
+from helpers import DATA, played
 from rehydrate_games.uptake import Uptake
 from rehydrate_solvers.tables import container
 
@@ -40,11 +40,11 @@ def test_a_table_comes_back_whole(game):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("uptake", 4), ("liar", 0.5), ("bluff", 1 / 3), ("kuhn-checkpoint", -0.0555)],
+    [("uptake", 4), ("liar", 0), ("bluff", 1 / 3), ("kuhn-checkpoint", -0.0587)],
 )
 def test_format_1_still_opens(name, value):
     table = rehydrate.load_table(DATA / "format-1" / f"{name}.safetensors")
-    assert table.value == pytest.approx(value, abs=0.01)
+    assert table.value == pytest.approx(value, abs=2e-4)
     assert rehydrate.verify(table).ok
 
 

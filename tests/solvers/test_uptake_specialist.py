@@ -2,9 +2,9 @@ import itertools
 import random
 
 import pytest
-from helpers import naive_value, random_game, random_uptake
 
 import rehydrate
+from helpers import naive_value, random_game, random_uptake
 from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.specialists import exact_search, uptake

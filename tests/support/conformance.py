@@ -7,8 +7,8 @@ import random
 import re
 
 import pyspiel
-from helpers import chance_action, random_game
 
+from helpers import chance_action, random_game
 from rehydrate import RehydrateError
 from rehydrate_games.parts.cards import ALL_CARDS, Card
 

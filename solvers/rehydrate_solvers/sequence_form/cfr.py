@@ -29,6 +29,7 @@ class Cfr:
         self.iterations = 0
         self.strategy = first_strategy.copy()
         self.regret, self.average, self._utility = np.zeros((3, form.sequences))
+        self._learns = free & (np.diff(form.tree.first) > 1)
         self._plan = plan_of(form, self.strategy)
         self.size = form.sequences + len(form.payoffs.weight)
         self._threads = threads if self.size >= THREADS_PAY_FROM else 1
@@ -36,17 +37,19 @@ class Cfr:
     def run(self, iterations: int) -> None:
         tree, payoffs = self.form.tree, self.form.payoffs
         schedule = self.variant.schedule(self.iterations, iterations)
-        arrays = (self._utility, self.regret, self.strategy, self._plan, self.average)
+        run = kernels.Run(
+            self._learns, self.regret, self.strategy, self._plan, self.average, self._utility
+        )
         if self._threads == 1:
-            kernels.iterate(tree, payoffs, self.free, schedule, *arrays)
+            kernels.iterate(tree, payoffs, schedule, run)
         else:
             # Threads own whole subtrees of one player, so no sum depends on how many there are.
             shares = [self.form.subtrees(p, self._threads) for p in range(self.form.players)]
             with concurrent.futures.ThreadPoolExecutor(self._threads - 1) as pool:
-                for step, (own, *rest) in itertools.product(schedule, shares):
-                    shared = (tree, payoffs, self.free, step, *arrays)
-                    jobs = [pool.submit(kernels.update, *sets, *shared) for sets in rest]
-                    kernels.update(*own, *shared)
+                for step, (player, (own, *rest)) in itertools.product(schedule, enumerate(shares)):
+                    shared = (tree, payoffs, step, run)
+                    jobs = [pool.submit(kernels.update, player, *sets, *shared) for sets in rest]
+                    kernels.update(player, *own, *shared)
                     for job in jobs:
                         job.result()
         self.iterations += iterations

@@ -18,7 +18,7 @@ class Certificate(NamedTuple):
 
 def plan_of(form: SequenceForm, strategy: Array) -> Array:
     plan = np.ones(form.sequences)
-    kernels.fill_plan(0, form.sets, form.tree, strategy, plan)
+    kernels.fill_plan(form.players, form.sequences, form.tree, strategy, plan)
     return plan
 
 
@@ -30,7 +30,7 @@ def normalised(form: SequenceForm, weights: Array) -> Array:
 
 def certify(form: SequenceForm, strategy: Array, free: Array | None = None) -> Certificate:
     """`free` limits each best response to those sets."""
-    played = _leaf_utility(form.payoffs, plan_of(form, strategy))
+    played = _leaf_utility(form, form.payoffs, plan_of(form, strategy))
     best = played.copy()
     kernels.back_up(form.tree, strategy, np.zeros(form.sets, bool), played)
     kernels.back_up(form.tree, strategy, np.ones(form.sets, bool) if free is None else free, best)
@@ -48,7 +48,7 @@ def action_values(form: SequenceForm, strategy: Array) -> Array:
     values = np.full(form.sequences, np.nan)
     for others in (_trembling(form, strategy), strategy):
         plan = plan_of(form, others)
-        payoff, reach = _leaf_utility(form.payoffs, plan), _leaf_utility(chance, plan)
+        payoff, reach = _leaf_utility(form, form.payoffs, plan), _leaf_utility(form, chance, plan)
         for utility in (payoff, reach):
             kernels.back_up(form.tree, strategy, np.zeros(form.sets, bool), utility)
         np.divide(payoff, reach, out=values, where=reach > 1e-290)
@@ -63,7 +63,7 @@ def with_sensible_replies(form: SequenceForm, strategy: Array, free: Array) -> A
     unreached = free & (plan_of(form, strategy)[form.tree.parent] == 0)
     if not unreached.any():
         return strategy
-    utility = _leaf_utility(form.payoffs, plan_of(form, _trembling(form, strategy)))
+    utility = _leaf_utility(form, form.payoffs, plan_of(form, _trembling(form, strategy)))
     kernels.back_up(form.tree, strategy, unreached, utility)
     best = form.by_sequence(np.maximum.reduceat(utility, form.tree.first[:-1]), 0.0)
     replies = normalised(form, (utility == best).astype(np.float64))
@@ -74,7 +74,7 @@ def _trembling(form: SequenceForm, strategy: Array) -> Array:
     return (1 - TREMBLE) * strategy + TREMBLE * form.uniform()
 
 
-def _leaf_utility(matrix: Matrix, plan: Array) -> Array:
-    utility = np.empty(len(plan))
-    kernels.multiply(matrix, plan, utility, 0, len(plan))
+def _leaf_utility(form: SequenceForm, matrix: Matrix, plan: Array) -> Array:
+    utility = np.empty(form.sequences)
+    kernels.multiply_all(form.tree, matrix, plan, utility)
     return utility

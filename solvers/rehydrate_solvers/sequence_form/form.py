@@ -22,17 +22,25 @@ class Tree(NamedTuple):
     first_set: Array
     first: Array
     parent: Array
+    before: Array  # by sequence: its set's parent
+
+    @classmethod
+    def of(cls, first_set: Array, first: Array, parent: Array) -> "Tree":
+        before = np.concatenate([np.arange(len(first_set) - 1), np.repeat(parent, np.diff(first))])
+        return cls(first_set, *(array.astype(np.uint32) for array in (first, parent, before)))
 
 
 class Matrix(NamedTuple):
-    """Sparse, with a row for each sequence. Row s owns entries `start[s]:start[s + 1]`.
+    """Sparse payoffs. Row s owns entries `start[s]:start[s + 1]`.
 
-    An entry is worth `weight`, times the probability that each other player plays their
-    sequence in `others`. With one player, `others` names their own empty sequence.
+    A player's entries lie in the rows of the next player's sequences. An entry adds to the
+    sequence `own` its `weight`, times the probability of its row and of each sequence in `rest`.
+    A lone player's entries all lie in row 0.
     """
 
     start: Array
-    others: Array
+    own: Array
+    rest: Array  # [entry, third and further players]
     weight: Array
 
 
@@ -89,18 +97,17 @@ class SequenceForm:
 
     def matrix(self, weights: Array) -> Matrix:
         """Each leaf once for each player, with that player's column of `weights`."""
-        rows, others, values = [], [], []
+        sequences, values = [], []
         for player in range(self.players):
             kept = np.flatnonzero(weights[:, player])
-            sequences = self.leaf_sequences[kept]
-            rows.append(sequences[:, player])
-            rest = np.delete(sequences, player, axis=1)
-            others.append(rest if self.players > 1 else np.zeros_like(sequences))
+            sequences.append(np.roll(self.leaf_sequences[kept], -player, axis=1))
             values.append(weights[kept, player])
-        row = np.concatenate(rows)
+        entries = np.concatenate(sequences)
+        row = entries[:, 1] if self.players > 1 else np.zeros(len(entries), np.uint32)
         order = np.argsort(row, kind="stable")
         start = starts(np.bincount(row, minlength=self.sequences)).astype(np.uint32)
-        return Matrix(start, np.concatenate(others)[order], np.concatenate(values)[order])
+        rest = np.ascontiguousarray(entries[order, 2:])
+        return Matrix(start, entries[order, 0], rest, np.concatenate(values)[order])
 
     def row_sequences(self) -> Array:
         """The sequence behind each entry of this game's table."""

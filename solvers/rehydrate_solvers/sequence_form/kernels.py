@@ -5,6 +5,8 @@ along the way: the realization plan. Indices are unsigned, which spares numba a 
 Everything that a kernel calls is in this file, because numba's cache watches no other.
 """
 
+from typing import NamedTuple
+
 import numba
 import numpy as np
 
@@ -19,34 +21,60 @@ index = np.uint64
 KEEP_POSITIVE, KEEP_NEGATIVE, PREDICTION, AVERAGE_WEIGHT = range(4)
 
 
+class Run(NamedTuple):
+    learns: Array  # by set; the others keep their strategy
+    regret: Array
+    strategy: Array
+    plan: Array
+    average: Array
+    utility: Array
+
+
 @kernel
-def multiply(matrix: Matrix, plan: Array, utility: Array, low: int, high: int) -> None:
-    """For rows low:high, what the leaves straight after each sequence pay against `plan`."""
-    start, others, weight = matrix
-    if others.shape[1] == 1:
-        for row in range(index(low), index(high)):
-            total = 0.0
+def multiply(
+    player: int, low: int, high: int, tree: Tree, matrix: Matrix, plan: Array, utility: Array
+) -> None:
+    """What the leaves straight after each of the player's sequences low:high pay against `plan`.
+
+    Regret matching plays most sequences with probability 0, and their rows are skipped.
+    """
+    start, own, rest, weight = matrix
+    begin, end, further_players = index(low), index(high), rest.shape[1]
+    for sequence in range(begin, end):
+        utility[sequence] = 0.0
+    lead = (player + 1) % (len(tree.first_set) - 1)
+    first, last = (
+        index(tree.first[tree.first_set[lead]]),
+        index(tree.first[tree.first_set[lead + 1]]),
+    )
+    for rows in ((index(lead), index(lead + 1)), (first, last)):
+        for row in range(rows[0], rows[1]):
+            reach = plan[row]
+            if reach == 0:
+                continue
             for entry in range(index(start[row]), index(start[row + index(1)])):
-                total += weight[entry] * plan[others[entry, 0]]
-            utility[row] = total
-        return
-    for row in range(index(low), index(high)):
-        total = 0.0
-        for entry in range(index(start[row]), index(start[row + index(1)])):
-            term = weight[entry]
-            for other in range(others.shape[1]):
-                term *= plan[others[entry, other]]
-            total += term
-        utility[row] = total
+                sequence = index(own[entry])
+                if sequence - begin < end - begin:  # unsigned, so also not below `begin`
+                    term = weight[entry] * reach
+                    for other in range(further_players):
+                        term *= plan[rest[entry, other]]
+                    utility[sequence] += term
+
+
+@kernel
+def multiply_all(tree: Tree, matrix: Matrix, plan: Array, utility: Array) -> None:
+    first_set, first = tree.first_set, tree.first
+    for player in range(len(first_set) - 1):
+        low, high = np.int64(first[first_set[player]]), np.int64(first[first_set[player + 1]])
+        multiply(player, low, high, tree, matrix, plan, utility)
+        multiply(player, player, player + 1, tree, matrix, plan, utility)
 
 
 @kernel
 def fill_plan(low: int, high: int, tree: Tree, strategy: Array, plan: Array) -> None:
-    _, first, parent = tree
-    for infoset in range(index(low), index(high)):
-        reach = plan[parent[infoset]]
-        for sequence in range(index(first[infoset]), index(first[infoset + index(1)])):
-            plan[sequence] = reach * strategy[sequence]
+    before = tree.before
+    for sequence in range(index(low), index(high)):
+        plan[sequence] = plan[before[sequence]] * strategy[sequence]
 
 
 @kernel
@@ -55,7 +83,7 @@ def back_up(tree: Tree, strategy: Array, free: Array, utility: Array) -> None:
 
     A set plays its best action where `free` is true, and `strategy` elsewhere.
     """
-    _, first, parent = tree
+    first, parent = tree.first, tree.parent
     for back in range(len(parent)):
         infoset = index(len(parent) - 1 - back)
         expected, best = 0.0, -np.inf
@@ -68,7 +96,7 @@ def back_up(tree: Tree, strategy: Array, free: Array, utility: Array) -> None:
 @kernel
 def normalise(tree: Tree, weights: Array, strategy: Array) -> None:
     """Scale each set's weights to sum to 1. A set with none is played uniformly."""
-    first_set, first, parent = tree
+    first_set, first, parent = tree.first_set, tree.first, tree.parent
     for player in range(len(first_set) - 1):
         strategy[player] = 1.0
     for infoset in range(index(len(parent))):
@@ -82,63 +110,46 @@ def normalise(tree: Tree, weights: Array, strategy: Array) -> None:
 
 @kernel
 def update(
-    low: int,
-    high: int,
-    tree: Tree,
-    matrix: Matrix,
-    free: Array,
-    step: Array,
-    utility: Array,
-    regret: Array,
-    strategy: Array,
-    plan: Array,
-    average: Array,
+    player: int, low: int, high: int, tree: Tree, matrix: Matrix, step: Array, run: Run
 ) -> None:
-    """Update sets low:high, which are whole subtrees of one player.
+    """Update the player's sets low:high, which are whole subtrees.
 
     Zinkevich et al. (2007). `step`, a row of a schedule, selects the variant.
     """
-    _, first, parent = tree
-    multiply(matrix, plan, utility, np.int64(first[low]), np.int64(first[high]))
+    first, parent = tree.first, tree.parent
+    learns, regret, strategy, plan, average, utility = run
     keep_positive, keep_negative = step[KEEP_POSITIVE], step[KEEP_NEGATIVE]
     prediction, weight = step[PREDICTION], step[AVERAGE_WEIGHT]
+    begin, end = np.int64(first[low]), np.int64(first[high])
+    multiply(player, begin, end, tree, matrix, plan, utility)
+    for sequence in range(index(begin), index(end)):
+        average[sequence] += weight * plan[sequence]
     for back in range(high - low):
         infoset = index(high - 1 - back)
         start, stop = index(first[infoset]), index(first[infoset + index(1)])
         expected = 0.0
         for sequence in range(start, stop):
             expected += strategy[sequence] * utility[sequence]
-            average[sequence] += weight * plan[sequence]
         utility[parent[infoset]] += expected
-        if not free[infoset]:
+        if not learns[infoset]:
             continue
         total = 0.0
         for sequence in range(start, stop):
             gain = utility[sequence] - expected
             summed = regret[sequence] + gain
-            kept = max(summed, 0.0) * keep_positive + min(summed, 0.0) * keep_negative
+            kept = max(summed * keep_positive, 0.0) + min(summed * keep_negative, 0.0)
             regret[sequence] = kept
             strategy[sequence] = max(kept + prediction * gain, 0.0)
             total += strategy[sequence]
         for sequence in range(start, stop):
             strategy[sequence] = strategy[sequence] / total if total > 0 else 1 / (stop - start)
-    fill_plan(low, high, tree, strategy, plan)
+    fill_plan(begin, end, tree, strategy, plan)
 
 
 @kernel
-def iterate(
-    tree: Tree,
-    matrix: Matrix,
-    free: Array,
-    schedule: Array,
-    utility: Array,
-    regret: Array,
-    strategy: Array,
-    plan: Array,
-    average: Array,
-) -> None:
+def iterate(tree: Tree, matrix: Matrix, schedule: Array, run: Run) -> None:
     """One iteration for each row of the schedule, with the players updating by turns."""
     for row in range(len(schedule)):
         for player in range(len(tree.first_set) - 1):
-            low, high, step = tree.first_set[player], tree.first_set[player + 1], schedule[row]
-            update(low, high, tree, matrix, free, step, utility, regret, strategy, plan, average)
+            low, high = tree.first_set[player], tree.first_set[player + 1]
+            update(player, low, high, tree, matrix, schedule[row], run)

@@ -34,7 +34,7 @@ VARIANTS = {
     "dcfr": Variant("dcfr", average_power=2, keep_negative=0.5, discount_power=1.5),
     # Farina, Kroer and Sandholm (2021).
     "pcfr+": Variant("pcfr+", average_power=2, keep_negative=0, prediction=1),
-    # Full prediction overshoots in poker, and none crawls elsewhere. A third of it stays near
-    # the better of the two: see benchmarks/variants.py.
-    "auto": Variant("pcfr+", average_power=3, keep_negative=0, prediction=1 / 3),
+    # Full prediction overshoots in poker, and none crawls elsewhere. A fifth of it, with a mild
+    # discount, stays near the better of the two: see benchmarks/variants.py.
+    "auto": Variant("pcfr+", average_power=3, keep_negative=0, discount_power=2, prediction=0.2),
 }

@@ -53,7 +53,6 @@ class _Walker:
         self.label_numbers: dict[str, int] = {}
         self.action = array.array("q", [-1] * self.players)
         self.label = array.array("i", [0] * self.players)
-        self.opening = array.array("i", [0] * self.players)  # by sequence: its topmost set
         self.leaf_sequences: list[int] = []
         self.leaf_chance: list[float] = []
         self.leaf_returns: list[float] = []
@@ -141,7 +140,6 @@ class _Walker:
         first, numbers = len(self.action), self.label_numbers
         self.known[player][key] = (first, parent, self.menus.setdefault(tuple(actions), actions))
         self.action.extend(actions)
-        self.opening.extend([self.opening[parent] or first] * len(actions))
         for action in actions:
             self.label.append(
                 numbers.setdefault(state.action_to_string(player, action), len(numbers))
@@ -178,9 +176,12 @@ class _Walker:
         old_first, old_parent = (np.array([e[i] for e in entries], np.int64) for i in (0, 1))
         first_set = np.cumsum([0, *map(len, self.known)])
         owner = np.repeat(np.arange(players), np.diff(first_set))
-        order = np.lexsort((np.array(self.opening)[old_first], owner))
         met = np.sort(np.append(old_first, len(self.action)))
-        first, old_sequence = regrouped(met, np.searchsorted(met, old_first[order]))
+        number = np.searchsorted(met, old_first)
+        opening, depth = _ancestry(number, np.searchsorted(met, old_parent, "right") - 1)
+        # Runs of sets of one size let the processor foresee the kernels' short loops.
+        order = np.lexsort((np.diff(met)[number], depth, opening, owner))
+        first, old_sequence = regrouped(met, number[order])
         old_sequence = np.concatenate([np.arange(players), old_sequence])
         renumbered = np.empty(len(old_sequence), np.uint32)
         renumbered[old_sequence] = np.arange(len(old_sequence))
@@ -194,7 +195,7 @@ class _Walker:
             np.concatenate(part) for part in zip(*self.leaves, strict=True)
         )
         return SequenceForm(
-            Tree(first_set, (first + players).astype(np.uint32), renumbered[old_parent[order]]),
+            Tree.of(first_set, first + players, renumbered[old_parent[order]]),
             *_merged_leaves(renumbered[sequences], chance, payoffs),
             key_kind=self.key_kind,
             keys=Texts.of(keys),
@@ -203,6 +204,15 @@ class _Walker:
             label=np.array(self.label)[old_sequence],
             labels=Texts.of(self.label_numbers or [""]),
         )
+
+
+def _ancestry(number: Array, parent: Array) -> tuple[Array, Array]:
+    """Each set's opening set and its depth below it, from its parent set (-1 for none)."""
+    above, depth = np.empty_like(number), np.empty_like(number)
+    above[number], depth[number] = np.where(parent < 0, number, parent), parent >= 0
+    while np.any(above != above[above]):
+        above, depth = above[above], depth + depth[above]
+    return above[number], depth[number]
 
 
 def _merged_leaves(sequences: Array, chance: Array, payoffs: Array) -> tuple[Array, Array, Array]:

@@ -213,13 +213,14 @@ KILLER_PRIORITY = 30  # for the move that last won at the same depth
 @helper
 def victim_priority(cards: int, victim: int, neighbours: int, bar: int) -> int:
     lower, higher = LOWER[index(victim)], HIGHER[index(victim)]
-    could_win = 20 * (victim >= bar) + 30 * (cards >> victim & SIDE_0 == 1)
+    could_win = 5 * (victim >= bar) + 10 * (cards >> victim & SIDE_0 == 1)
     return int(
-        35 * (count(neighbours & higher) + (neighbours & higher != 0))
-        - 20 * count(neighbours & lower)
-        + 8 * count(cards & higher)
-        - 5 * count(cards & lower)
-        + 10 * count(neighbours)
+        40 * count(neighbours & higher)
+        + 35 * (neighbours & higher != 0)
+        - 28 * count(neighbours & lower)
+        + 16 * count(cards & higher)
+        - 12 * count(cards & lower)
+        + 5 * count(neighbours)
         + could_win * (victim & 1 == 0)
     )
 
@@ -227,16 +228,16 @@ def victim_priority(cards: int, victim: int, neighbours: int, bar: int) -> int:
 @helper
 def leaving_priority(card: int, neighbours: int, bar: int) -> int:
     attackers, prey = neighbours & LOWER[index(card)], neighbours & HIGHER[index(card)]
-    escape = 30 * count(attackers) + 80 * (attackers != 0)
-    return int(escape - 15 * count(prey) - 10 * (card >= bar))
+    escape = 45 * count(attackers) + 80 * (attackers != 0)
+    return int(escape - 15 * count(prey) - 10 * (card >= bar) - card)
 
 
 @helper
 def landing_priority(card: int, neighbours: int, bar: int) -> int:
     attackers, prey = neighbours & LOWER[index(card)], neighbours & HIGHER[index(card)]
-    danger = 70 + 10 * (card >= bar) + 20 * (neighbours & LOWER[index(card ^ 1)] != 0)
+    danger = 60 + 10 * (card >= bar) + 20 * (neighbours & LOWER[index(card ^ 1)] != 0)
     risk = 15 * count(attackers) + danger * (attackers != 0)
-    return int(7 * count(prey) + 10 * (prey != 0) - risk)
+    return int(10 * count(prey) + 10 * (prey != 0) - risk)
 
 
 @helper

@@ -41,9 +41,8 @@ class Texts:
         return len(self.start) - 1
 
     def __getitem__(self, index: int) -> str:
-        return (
-            self.data[self.start[index] : self.start[index + 1]].tobytes().decode(errors="replace")
-        )
+        start = self.start
+        return str(self.data.data[start.item(index) : start.item(index + 1)], errors="replace")
 
 
 def starts(lengths: Array) -> Array:
@@ -105,7 +104,7 @@ class Rows:
 
     def find(self, player: int, key: str) -> Row | None:
         def sort_key(index: int) -> tuple[int, str]:
-            return int(self.player[index]), self.keys[index]
+            return self.player.item(index), self.keys[index]
 
         index = bisect.bisect_left(range(len(self)), (player, key), key=sort_key)
         return self[index] if index < len(self) and sort_key(index) == (player, key) else None
