@@ -19,7 +19,7 @@ from rehydrate_solvers.specialists import exact_search
 
 GRIDS = ((3, 4), (3, 5), (4, 4), (4, 5))
 PEER_SECONDS = 60
-FULL_DEALS, FULL_TABLES = 29, 3
+FULL_DEALS = 29
 
 
 def deal(rows: int, cols: int, seed: int) -> pyspiel.Game:
@@ -65,9 +65,9 @@ def full_deals() -> None:
     for name, pick in (("median", statistics.median), ("worst", max)):
         print_row([name, f"{pick(seconds):.1f}", f"{pick(positions):.1f}"])
     print(f"\n{sum(s > 9.5 for s in seconds)} of them took longer than a bot may think in `play`.")
-    print_header("whole table, with every first move", "time")
-    for seed in range(FULL_TABLES):
-        print_row([f"seed {seed}", timed(rehydrate.solve, deal(5, 5, seed))[1]])
+    print(
+        f"The whole table of seed 0, with every first move: {timed(rehydrate.solve, deal(5, 5, 0))[1]}"
+    )
     unit = 1 if sys.platform == "darwin" else 1024
     print(
         f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f} MB"

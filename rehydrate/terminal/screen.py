@@ -59,6 +59,7 @@ def draw_view(view: View, name_of: Callable[[int], str]) -> RenderableType:
                 Text(" ").join(map(card_face, zone.cards)) if zone.cards else Text("none", "dim")
             )
             lines.add_row(zone.name + owner, cards)
+            lines.add_row()
     for fact in view.facts:
         if fact.text:
             lines.add_row(fact.name, with_cards(fact.text))

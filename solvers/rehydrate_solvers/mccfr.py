@@ -35,7 +35,7 @@ from rehydrate_solvers.tables.table import StrategyTable
 EXPLORATION = 0.6
 USUAL_ITERATIONS = 100_000
 USUAL_MOVES = 3_000_000  # ends a run with no stated budget sooner, if its games are long
-MOST_ENTRIES = 10_000_000  # actions over all stored sets: about 2 GB
+MOST_BYTES = 1_000_000_000  # roughly, for stored sets; further ones are played uniformly
 TRIAL_GAMES, TRIAL_MOVES = 10_000, 300_000
 
 
@@ -52,7 +52,7 @@ class Sampler:
         self.game, self.seed = game, seed
         self.kind = knowledge_key_kind(game)
         self.nodes: dict[tuple[int, str], Node] = {}
-        self.iterations = self.moves = self.entries = 0
+        self.iterations = self.moves = self.bytes_used = 0
         self._root = bare(game.new_initial_state())
         self._menus: dict[tuple[tuple[int, str], ...], dict[int, str]] = {}
 
@@ -99,14 +99,14 @@ class Sampler:
         if node is None:
             labels = labels_of(state, player)
             node = Node(labels, *([0.0] * len(labels) for _ in range(4)))
-            if self.entries < MOST_ENTRIES:
+            if self.bytes_used < MOST_BYTES:
                 self._store(key, node)
         return node
 
     def _store(self, key: tuple[int, str], node: Node) -> None:
         labels = self._menus.setdefault(tuple(node.labels.items()), node.labels)
         self.nodes[key] = node._replace(labels=labels)
-        self.entries += len(labels)
+        self.bytes_used += 600 + len(key[1]) + 200 * len(labels)
 
     def strategy_at(self, node: Node) -> list[float]:
         # A lone player is never the one whose average is kept.

@@ -88,7 +88,7 @@ def _verify_by_best_response(table: StrategyTable, effort: Effort, verdict: Verd
         verdict.faults.append(f"{wrong.sum()} action values are wrong, first at {quoted(key)}.")
     if table.status == "exact" and (gap > _tolerance(table) or not states.has_a_value(table.game)):
         verdict.faults.append(f"It is called exact, but its exploitability is {gap:.3g}.")
-    if "lock" in table.header.evidence:
+    if "lock" in table.header.evidence and len(table.extras.get("locked", ())) == form.sets:
         free = np.ones(form.sets, bool)
         free[form.key_order] = table.extras["locked"] == 0
         gap = evaluate.certify(form, strategy, free).exploitability

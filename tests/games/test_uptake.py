@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -48,7 +49,7 @@ def test_court_cards_can_score_ten():
 def test_a_match_alternates_starters_and_ends_at_the_target():
     game = rehydrate.load_game("uptake(rows=3,cols=4,target=30)")
     states = random_game(game, random.Random(0))
-    starts = [b for a, b in zip(states, states[1:], strict=False) if a.is_chance_node()]
+    starts = [b for a, b in itertools.pairwise(states) if a.is_chance_node()]
     starters = [state.current_player() for state in starts if not state.is_chance_node()]
     assert starters == [number % 2 for number in range(len(starters))]
     scores = states[-1].view(0).scores

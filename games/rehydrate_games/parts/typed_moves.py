@@ -23,7 +23,11 @@ def menu_numbers(labels: Mapping[int, str]) -> dict[int, int]:
     if len(set(own.values())) < len(own):
         own = {}
     free = (number for number in itertools.count(1) if number not in own.values())
-    return {action: own[action] if action in own else next(free) for action in labels}
+    groups: dict[str, list[int]] = {}  # by first word, so that like moves stand together
+    for action, label in labels.items():
+        groups.setdefault(label.partition(" ")[0], []).append(action)
+    listed = itertools.chain(*groups.values())
+    return {action: own[action] if action in own else next(free) for action in listed}
 
 
 def find_move(typed: str, labels: Mapping[int, str], by_number: bool = True) -> int:

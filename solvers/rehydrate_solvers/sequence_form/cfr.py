@@ -11,8 +11,8 @@ from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.sequence_form.variants import Variant
 from rehydrate_solvers.tables.rows import Array
 
-# Below this many sequences and payoff entries, handing work to a thread costs what it saves.
-THREADS_PAY_FROM = 250_000
+# Below this many sequences and matrix entries, a second thread measured no faster than one.
+THREADS_PAY_FROM = 800_000
 
 
 class Cfr:

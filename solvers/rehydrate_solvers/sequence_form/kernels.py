@@ -53,12 +53,12 @@ def multiply(
             if reach == 0:
                 continue
             for entry in range(index(start[row]), index(start[row + index(1)])):
-                sequence = index(own[entry])
-                if sequence - begin < end - begin:  # unsigned, so also not below `begin`
+                target = index(own[entry])
+                if target - begin < end - begin:  # unsigned, so also not below `begin`
                     term = weight[entry] * reach
                     for other in range(further_players):
                         term *= plan[rest[entry, other]]
-                    utility[sequence] += term
+                    utility[target] += term
 
 
 @kernel

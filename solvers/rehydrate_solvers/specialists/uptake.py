@@ -101,6 +101,11 @@ class UptakeSearch:
         if position.is_terminal():
             return self._winning_rank(position, effort) * (1 - 2 * player) >= rank, 0
         board, stack, status = self._arrays(position, player, rank)
+        if not kernel.prove.signatures:
+            progress = effort.progress
+            effort.report("Loading the search (the first run compiles it)")
+            kernel.prove(board, stack, self._table, status, 0)
+            effort.report(*progress)
         while True:
             before = int(status[kernel.POSITIONS])
             answer = kernel.prove(board, stack, self._table, status, POSITIONS_PER_CALL)
