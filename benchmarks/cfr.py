@@ -3,6 +3,7 @@
 The peers would take minutes, so each is timed for a stated number of iterations and scaled to
 the number that CFR+ needs. Our `cfr+`, the same algorithm, counts those. The peers' time has no
 exploitability checks in it. Ours has them, and the making of the table too.
+Ours and the peers take turns, so that a change in the machine's speed touches all alike.
 """
 
 import contextlib
@@ -28,25 +29,13 @@ from rehydrate_solvers.sequence_form.variants import VARIANTS
 from rehydrate_solvers.size import estimate_histories
 
 TARGET = 1e-4
-PEER_SECONDS = 6.0
-REPEATS = 5
+PEER_SECONDS = 1.2  # in each round
+ROUNDS = 5
 
 
 def build(game: pyspiel.Game) -> Problem:
     histories = estimate_histories(game.new_initial_state())
     return Problem.build(Request(game, target=TARGET), Effort(), histories)
-
-
-def ours(game: pyspiel.Game) -> tuple[Problem, Time, Time]:
-    """The walk and the solve of the median run."""
-    runs = []
-    for _ in range(REPEATS):
-        problem, walk = timed(build, game)
-        table, solve = timed(solve_problem, problem, Effort())
-        assert table.exploitability <= TARGET
-        runs.append((walk, solve))
-    walks, solves = map(sorted, zip(*runs, strict=True))
-    return problem, walks[REPEATS // 2], solves[REPEATS // 2]
 
 
 def cfr_plus_iterations(problem: Problem) -> int:
@@ -80,12 +69,16 @@ def lite_efg_step(game: pyspiel.Game) -> Callable[[], Any]:
     return step
 
 
-def time_a_peer(step: Callable[[], Any], needed: int) -> tuple[int, Time]:
-    """How many iterations were timed, and the time of all that are needed."""
-    done, spent = 0, Time(0, 0)
-    while done < needed and spent.wall < PEER_SECONDS:
-        done, spent = done + 1, spent.plus(timed(step)[1])
-    return done, spent.scaled(needed / done)
+def time_a_peer(step: Callable[[], Any]) -> list[Time]:
+    """The time of each iteration of one round."""
+    steps: list[Time] = []
+    while sum(time.wall for time in steps) < PEER_SECONDS:
+        steps.append(timed(step)[1])
+    return steps
+
+
+def mean(times: list[Time]) -> Time:
+    return Time(*map(statistics.fmean, zip(*times, strict=True)))
 
 
 def ratio(peer: Time, own: Time) -> Time:
@@ -107,14 +100,23 @@ def main() -> None:
     print_header("game", "our walk", "our solve", "iterations of CFR+")
     for name, string in CFR_GAMES.items():
         game = rehydrate.load_game(string)
-        problem, walk, solve = ours(game)
-        needed = cfr_plus_iterations(problem)
+        needed = cfr_plus_iterations(build(game))
+        started = {peer: timed(set_up, game) for peer, set_up in peers.items()}
+        walks, solves, steps = [], [], {peer: [] for peer in peers}
+        for _ in range(ROUNDS):
+            problem, walk = timed(build, game)
+            table, solve = timed(solve_problem, problem, Effort())
+            assert table.exploitability <= TARGET
+            walks.append(walk)
+            solves.append(solve)
+            for peer, (step, _) in started.items():
+                steps[peer] += time_a_peer(step)
+        walk, solve = mean(walks), mean(solves)
         print_row([name, walk, solve, needed])
-        for peer, set_up in peers.items():
-            step, setting_up = timed(set_up, game)
-            done, solving = time_a_peer(step, needed)
+        for peer, (_, setting_up) in started.items():
+            solving = mean(steps[peer]).scaled(needed)
             whole = ratio(solving.plus(setting_up), solve.plus(walk))
-            results[peer].append(([name, done, solving], ratio(solving, solve), whole))
+            results[peer].append(([name, len(steps[peer]), solving], ratio(solving, solve), whole))
     for peer, rows in results.items():
         print_header(peer, "iterations timed", "its solve", "solving alone", "with the walk")
         for cells, alone, whole in rows:

@@ -65,9 +65,8 @@ def full_deals() -> None:
     for name, pick in (("median", statistics.median), ("worst", max)):
         print_row([name, f"{pick(seconds):.1f}", f"{pick(positions):.1f}"])
     print(f"\n{sum(s > 9.5 for s in seconds)} of them took longer than a bot may think in `play`.")
-    print(
-        f"The whole table of seed 0, with every first move: {timed(rehydrate.solve, deal(5, 5, 0))[1]}"
-    )
+    _, whole = timed(rehydrate.solve, deal(5, 5, seed=0))
+    print(f"The whole table of seed 0, with every first move, took {whole}.")
     unit = 1 if sys.platform == "darwin" else 1024
     print(
         f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f} MB"

@@ -29,7 +29,6 @@ class Cfr:
         self.iterations = 0
         self.strategy = first_strategy.copy()
         self.regret, self.average, self._utility = np.zeros((3, form.sequences))
-        self._learns = free & (np.diff(form.tree.first) > 1)
         self._plan = plan_of(form, self.strategy)
         self.size = form.sequences + len(form.payoffs.weight)
         self._threads = threads if self.size >= THREADS_PAY_FROM else 1
@@ -38,7 +37,7 @@ class Cfr:
         tree, payoffs = self.form.tree, self.form.payoffs
         schedule = self.variant.schedule(self.iterations, iterations)
         run = kernels.Run(
-            self._learns, self.regret, self.strategy, self._plan, self.average, self._utility
+            self.free, self.regret, self.strategy, self._plan, self.average, self._utility
         )
         if self._threads == 1:
             kernels.iterate(tree, payoffs, schedule, run)

@@ -29,7 +29,7 @@ class Convergence:
         if not (has_a_value(request.game) or request.iterations or request.seconds):
             last = UNGUARANTEED_ITERATIONS
         while True:
-            due = int(min(_next_check(cfr.iterations), last))
+            due = int(min(self._next_check(request), last))
             if cfr.iterations < due:
                 cfr.run(min(due - cfr.iterations, max(1, WORK_PER_SLICE // cfr.size)))
             if cfr.iterations >= due:
@@ -61,10 +61,9 @@ class Convergence:
         detail = f"exploitability {gap:.2e} after {self.cfr.iterations:,} iterations"
         effort.report("Solving", min(max(shares), 1), 1, detail)
 
-
-def _next_check(iterations: int) -> int:
-    """A check costs about an iteration, and a late one wastes a few per cent."""
-    due = 0
-    while due <= iterations:
-        due += max(10, due // 16)
-    return due
+    def _next_check(self, request: Request) -> int:
+        """A check costs a few iterations, so they come rarely until the target is near."""
+        done, gap = self.curve[-1] if self.curve else (0, 0.0)
+        # Exploitability seldom falls faster than 1 / iterations ** 2. Go half of that way.
+        far = (math.sqrt(gap / request.goal) - 1) / 2 if request.stops_at_goal else 0
+        return done + max(10, int(done * min(max(far, 1 / 16), 1 / 2)))

@@ -75,6 +75,6 @@ def _trembling(form: SequenceForm, strategy: Array) -> Array:
 
 
 def _leaf_utility(form: SequenceForm, matrix: Matrix, plan: Array) -> Array:
-    utility = np.empty(form.sequences)
+    utility = np.zeros(form.sequences)
     kernels.multiply_all(form.tree, matrix, plan, utility)
     return utility

@@ -22,26 +22,24 @@ KEEP_POSITIVE, KEEP_NEGATIVE, PREDICTION, AVERAGE_WEIGHT = range(4)
 
 
 class Run(NamedTuple):
-    learns: Array  # by set; the others keep their strategy
+    free: Array  # by set; the others keep their strategy
     regret: Array
     strategy: Array
     plan: Array
     average: Array
-    utility: Array
+    utility: Array  # zero between updates
 
 
 @kernel
 def multiply(
     player: int, low: int, high: int, tree: Tree, matrix: Matrix, plan: Array, utility: Array
 ) -> None:
-    """What the leaves straight after each of the player's sequences low:high pay against `plan`.
+    """Add what the leaves straight after each of the player's sequences low:high pay.
 
     Regret matching plays most sequences with probability 0, and their rows are skipped.
     """
     start, own, rest, weight = matrix
     begin, end, further_players = index(low), index(high), rest.shape[1]
-    for sequence in range(begin, end):
-        utility[sequence] = 0.0
     lead = (player + 1) % (len(tree.first_set) - 1)
     first, last = (
         index(tree.first[tree.first_set[lead]]),
@@ -116,34 +114,41 @@ def update(
 
     Zinkevich et al. (2007). `step`, a row of a schedule, selects the variant.
     """
-    first, parent = tree.first, tree.parent
-    learns, regret, strategy, plan, average, utility = run
+    first, parent, before = tree.first, tree.parent, tree.before
+    free, regret, strategy, plan, average, utility = run
     keep_positive, keep_negative = step[KEEP_POSITIVE], step[KEEP_NEGATIVE]
     prediction, weight = step[PREDICTION], step[AVERAGE_WEIGHT]
     begin, end = np.int64(first[low]), np.int64(first[high])
     multiply(player, begin, end, tree, matrix, plan, utility)
-    for sequence in range(index(begin), index(end)):
-        average[sequence] += weight * plan[sequence]
     for back in range(high - low):
         infoset = index(high - 1 - back)
         start, stop = index(first[infoset]), index(first[infoset + index(1)])
-        expected = 0.0
-        for sequence in range(start, stop):
+        second = start + index(1)
+        if stop == second:
+            utility[parent[infoset]] += utility[start]
+            continue
+        expected = strategy[start] * utility[start] + strategy[second] * utility[second]
+        for sequence in range(start + index(2), stop):
             expected += strategy[sequence] * utility[sequence]
         utility[parent[infoset]] += expected
-        if not learns[infoset]:
+        if not free[infoset]:
             continue
         total = 0.0
         for sequence in range(start, stop):
             gain = utility[sequence] - expected
             summed = regret[sequence] + gain
-            kept = max(summed * keep_positive, 0.0) + min(summed * keep_negative, 0.0)
+            kept = summed * (keep_positive if summed > 0 else keep_negative)
             regret[sequence] = kept
-            strategy[sequence] = max(kept + prediction * gain, 0.0)
-            total += strategy[sequence]
+            share = kept + prediction * gain
+            share = share if share > 0 else 0.0
+            strategy[sequence] = share
+            total += share
         for sequence in range(start, stop):
             strategy[sequence] = strategy[sequence] / total if total > 0 else 1 / (stop - start)
-    fill_plan(begin, end, tree, strategy, plan)
+    for sequence in range(index(begin), index(end)):
+        average[sequence] += weight * plan[sequence]
+        plan[sequence] = plan[before[sequence]] * strategy[sequence]
+        utility[sequence] = 0.0
 
 
 @kernel
