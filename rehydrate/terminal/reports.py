@@ -105,7 +105,7 @@ def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
     lock = header.evidence.get("lock", {})
     if lock:
         within = f"exploitability {lock['exploitability']:.2e} among the rest"
-        facts.append(("Lock", f"{lock['sets']:,} information sets fixed; {within}"))
+        facts.append(("Lock", f"information sets fixed: {lock['sets']:,}; {within}"))
     for player in lock["players"] if "costs" in lock else []:
         without = signed(lock["values_without"][player])
         cost = f"{lock['costs'][player]:.4g} to player {player}, who gets {without} without it"
