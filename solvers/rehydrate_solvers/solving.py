@@ -100,7 +100,7 @@ class Job:
                     )
                 effort.restart_clock()
                 return solve_exactly(request, self.root, search, effort, earlier)
-        if request.method == "mccfr" or histories > size.MOST_TO_WALK or request.after:
+        if request.method == "mccfr" or histories > size.MOST_TO_WALK:
             if request.method != "mccfr":
                 self._check_sampling_will_do(histories)
             from rehydrate_solvers.mccfr import solve_by_sampling

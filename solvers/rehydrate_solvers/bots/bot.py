@@ -12,7 +12,7 @@ from rehydrate_solvers import states
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS, Adviser
 from rehydrate_solvers.request import check_positive, check_whole
-from rehydrate_solvers.tables.header import fingerprint
+from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.tables.table import StrategyTable
 
 
@@ -107,7 +107,7 @@ class Bot(pyspiel.Bot):
 
     def _check(self, state: pyspiel.State) -> None:
         game = state.get_game()
-        if game is not self.game and fingerprint(game) != fingerprint(self.game):
+        if not same_game(game, self.game):
             raise RehydrateError(
                 f"This bot plays {short_name(self.game)}, not {short_name(game)}. "
                 "Make a bot for that game."

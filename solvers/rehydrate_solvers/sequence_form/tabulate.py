@@ -106,8 +106,7 @@ def _by_cfr(
 def _resume(problem: Problem, run: Convergence, earlier: StrategyTable) -> None:
     """Raises RehydrateError unless `earlier` is a checkpoint of this same problem."""
     form, extras = problem.form, earlier.extras
-    settings = dict(earlier.header.settings)
-    iterations = settings.pop("iterations", 0)
+    settings = earlier.header.settings
     held = ~form.by_sequence(problem.free, True)
     if not (
         all(settings.get(name) == value for name, value in run.cfr.variant._asdict().items())
@@ -119,7 +118,7 @@ def _resume(problem: Problem, run: Convergence, earlier: StrategyTable) -> None:
             f"That checkpoint was made with another method ({settings.get('asked')}) or lock. "
             "Repeat the first command, or leave out resume."
         )
-    run.cfr.restore(extras, iterations)
+    run.cfr.restore(extras, settings.get("iterations", 0))
     run.curve = earlier.convergence
     strategy = form.uniform()
     strategy[form.row_sequences()] = earlier.rows.probability

@@ -56,3 +56,7 @@ def fingerprint(game: pyspiel.Game) -> str:
         # Defaults are left out, so that a game can gain a parameter and keep its tables.
         identity = f"{game.short_name} version {game.about.version}"
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
+
+
+def same_game(first: pyspiel.Game, second: pyspiel.Game) -> bool:
+    return first is second or fingerprint(first) == fingerprint(second)

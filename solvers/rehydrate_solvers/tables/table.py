@@ -26,7 +26,7 @@ from rehydrate_solvers.states import (
     state_after,
 )
 from rehydrate_solvers.tables.container import read_container, write_container
-from rehydrate_solvers.tables.header import Header, Status, fingerprint
+from rehydrate_solvers.tables.header import Header, Status, fingerprint, same_game
 from rehydrate_solvers.tables.rows import Array, Row, Rows, row_without_values
 
 SOLVED_WITHIN = 1e-3  # of the largest return
@@ -98,7 +98,7 @@ class StrategyTable(Policy):
         return self.rows.find(player, key_of(state, player, self.header.keys))
 
     def check_game(self, game: pyspiel.Game) -> None:
-        if game is not self.game and fingerprint(game) != fingerprint(self.game):
+        if not same_game(game, self.game):
             raise RehydrateError(
                 f"This table is for {short_name(self.game)}, not {short_name(game)}. "
                 "Use the table's own game, or solve this one."
