@@ -20,13 +20,13 @@ import pyspiel
 
 import rehydrate
 from measure import CFR_GAMES, Time, print_header, print_machine, print_row, timed
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
+from rehydrate_solvers.sequence_form.best_response import certify
 from rehydrate_solvers.sequence_form.cfr import Cfr
-from rehydrate_solvers.sequence_form.evaluate import certify
-from rehydrate_solvers.sequence_form.tabulate import Problem, solve_problem
+from rehydrate_solvers.sequence_form.solve import Problem, solve_problem
 from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.size import estimate_histories
+from rehydrate_solvers.tree_size import estimate_histories
 
 TARGET = 1e-4
 PEER_SECONDS = 1.2  # in each round
@@ -35,7 +35,7 @@ ROUNDS = 5
 
 def build(game: pyspiel.Game) -> Problem:
     histories = estimate_histories(game.new_initial_state())
-    return Problem.build(Request(game, target=TARGET), Effort(), histories)
+    return Problem.build(Request(game, target=TARGET), Budget(), histories)
 
 
 def cfr_plus_iterations(problem: Problem) -> int:
@@ -105,7 +105,7 @@ def main() -> None:
         walks, solves, steps = [], [], {peer: [] for peer in peers}
         for _ in range(ROUNDS):
             problem, walk = timed(build, game)
-            table, solve = timed(solve_problem, problem, Effort())
+            table, solve = timed(solve_problem, problem, Budget())
             assert table.exploitability <= TARGET
             walks.append(walk)
             solves.append(solve)

@@ -11,7 +11,7 @@ from open_spiel.python.games import block_dominoes  # noqa: F401  (registers the
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate_solvers.states import draw, movers
+from rehydrate_solvers.support.spiel import draw, movers
 
 PEER = "python_block_dominoes"
 STEPS = 4000

@@ -13,10 +13,10 @@ import pyspiel
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate_solvers import states
 from rehydrate_solvers.specialists.gops.matrix_game import value_of
 from rehydrate_solvers.specialists.gops.payoffs import Round
 from rehydrate_solvers.specialists.gops.positions import Start
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import SOLVED_WITHIN
 
 # CPU seconds of the prototype. Those with a ~ were extrapolated.
@@ -67,12 +67,12 @@ def cost_of_estimates(name: str) -> list[str]:
     for _ in range(GAMES):
         state = table.root()
         for _ in range(3):
-            state = states.past_chance(state, rng)
+            state = spiel.past_chance(state, rng)
             payoffs = Round(Start.of(state.position)).payoffs(table.specialist.stored)
             odds = np.array([move.probability for move in bots[0].advise(state)])
             worst = np.array([min(odds @ payoffs), min(payoffs.mean(axis=0))])
             costs.append(value_of(payoffs) - worst)
-            state = states.after(state, {bot.player: bot.step(state) for bot in bots})
+            state = spiel.after(state, {bot.player: bot.step(state) for bot in bots})
     return [f"{statistics.fmean(column):.3f}" for column in zip(*costs, strict=True)]
 
 

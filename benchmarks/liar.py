@@ -4,9 +4,9 @@ import resource
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.solving import Job
+from rehydrate_solvers.solve import Job
 
 TARGET = 1e-4
 
@@ -20,7 +20,7 @@ def main():
     special = timed(lambda: rehydrate.solve(small, method="specialist", target=TARGET))[1]
     print_row(["liar(small)", general, special, f"{general.cpu / special.cpu:,.0f}x"])
 
-    job = Job(Request(rehydrate.load_game("liar"), target=TARGET), Effort())
+    job = Job(Request(rehydrate.load_game("liar"), target=TARGET), Budget())
     table, took = timed(job.run)
     print_header("nine cards", "fold", "solve", "prove", "all", "exploitability", "peak MB")
     phases = [f"{job.seconds[phase]:.1f}" for phase in ("build", "solve", "proof")]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from rehydrate_solvers.effort import thread_count
+from rehydrate_solvers.budget import thread_count
 
 GOOFSPIEL = "goofspiel(num_cards=5,imp_info=True,points_order=descending)"
 CFR_GAMES = {

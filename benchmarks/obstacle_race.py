@@ -6,7 +6,7 @@ import tracemalloc
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
 from rehydrate_games.obstacle_race import DECK
-from rehydrate_games.parts.cards import join_cards
+from rehydrate_games.parts.cards.card import join_cards
 from searching import beside_open_spiel, dealt, first_move_values, our_value
 
 DEALS = 200

@@ -6,9 +6,9 @@ import sys
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate_solvers.arena.contest import Contest
-from rehydrate_solvers.arena.entrants import Budget
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.arena.players import ThinkingTime
+from rehydrate_solvers.arena.tournament import Tournament
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur import responses, rivals
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands
 from rehydrate_solvers.specialists.poker_menteur.scores import match_gain
@@ -33,7 +33,7 @@ RUNGS = [
 KNOWN_TRUTH = ["ranks=3,claims=coarse", "ranks=3,claims=main", "ranks=3"]
 RIVALS = rivals.__name__
 ISMCTS_SIMULATIONS = 200
-CONTESTS = [
+TOURNAMENTS = [
     ("target=1", f"{RIVALS}:truthful", 3000),
     ("target=1", f"{RIVALS}:bluffer", 600),
     ("target=1", "ismcts", 300),
@@ -61,24 +61,24 @@ def loss():
     for parameters in KNOWN_TRUTH:
         hands = Hands(rehydrate.load_game(f"poker_menteur({parameters})").settings)
         model = model_for(hands)
-        model.solve(Effort())
+        model.solve(Budget())
         strategies = {"the model's": functools.partial(Stage, model)}
         if hands.settings.claims != "detailed":  # where these would take minutes
             strategies["always truthful"] = functools.partial(rivals.PlainPlay, hands, 0.0)
             strategies["bluffer"] = functools.partial(rivals.PlainPlay, hands, rivals.BLUFF_RATE)
         for name, strategy in strategies.items():
-            truth = match_gain(1, responses.best_response(hands, strategy, Effort()))
-            low, high = responses.local_best_response(model, strategy, 300, 0, Effort()).interval(1)
+            truth = match_gain(1, responses.best_response(hands, strategy, Budget()))
+            low, high = responses.local_best_response(model, strategy, 300, 0, Budget()).interval(1)
             print_row([f"`{parameters}`", name, f"{truth:.3f}", f"{low:+.3f} to {high:+.3f}"])
 
 
 def arena():
     print_header("game", "against", "games", "`best` gets", "95% interval")
-    for parameters, rival, games in CONTESTS:
-        budget = Budget(simulations=ISMCTS_SIMULATIONS)
-        outcome = Contest(f"poker_menteur({parameters})", ("best", rival), games, 0, budget).run(
-            Effort()
-        )
+    for parameters, rival, games in TOURNAMENTS:
+        thinking = ThinkingTime(simulations=ISMCTS_SIMULATIONS)
+        outcome = Tournament(
+            f"poker_menteur({parameters})", ("best", rival), games, 0, thinking
+        ).run(Budget())
         assert outcome.fault is None, outcome.fault
         _, mean, low, high = outcome.standings[0]
         cells = [f"`{parameters}`", rival.rpartition(":")[2], outcome.games]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate_solvers.effort import Effort, Progress
+from rehydrate_solvers.budget import Budget, Progress
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.sequence_form.tabulate import Problem, solve_problem
-from rehydrate_solvers.sequence_form.walk import walk
+from rehydrate_solvers.sequence_form.build import walk
+from rehydrate_solvers.sequence_form.solve import Problem, solve_problem
 
 GAMES = ("liars_dice(dice_sides=4)", "liars_dice(dice_sides=5)", "liars_dice")
 ITERATIONS = 300
@@ -24,8 +24,8 @@ def bytes_used(request: Request) -> tuple[int, int, int]:
         tracemalloc.reset_peak()
 
     tracemalloc.start()
-    problem = Problem.unlocked(request, walk(request.game, Effort()))
-    table = solve_problem(problem, Effort(on_progress=note_peak))
+    problem = Problem.unlocked(request, walk(request.game, Budget()))
+    table = solve_problem(problem, Budget(on_progress=note_peak))
     # The first peak is of the walk, and the last of making the table.
     note_peak(Progress("done"))
     tracemalloc.stop()
@@ -45,8 +45,8 @@ def main() -> None:
     print_header("game", "size", *titles, "export, kB in all")
     for name in GAMES:
         request = Request(rehydrate.load_game(name), iterations=ITERATIONS)
-        form, walking = timed(walk, request.game, Effort())
-        _, solving = timed(solve_problem, Problem.unlocked(request, form), Effort())
+        form, walking = timed(walk, request.game, Budget())
+        _, solving = timed(solve_problem, Problem.unlocked(request, form), Budget())
         size = form.sequences + len(form.leaf_chance)
         iterating, peak, exporting = bytes_used(request)
         costs = (walking.cpu * 1e6, solving.cpu * 1e9 / ITERATIONS, iterating, peak)

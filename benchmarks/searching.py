@@ -8,8 +8,8 @@ from open_spiel.python.algorithms.minimax import alpha_beta_search
 
 import rehydrate
 from measure import print_header, print_row, timed
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.deals import with_deal_drawn
-from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.specialists import exact_search
 
 PEER_SECONDS = 20  # of CPU time
@@ -22,12 +22,12 @@ def dealt(name: str, seed: int = 0) -> pyspiel.Game:
 def our_value(game: pyspiel.Game) -> tuple[float, int]:
     """The value from a fresh search, and the positions that it took."""
     search = exact_search(game)
-    return search.value(game.opening, Effort()), search.positions
+    return search.value(game.opening, Budget()), search.positions
 
 
 def first_move_values(game: pyspiel.Game) -> dict[str, float]:
     search, start = exact_search(game), game.opening
-    return {start.label(a): search.value_after(start, a, Effort()) for a in start.legal_actions()}
+    return {start.label(a): search.value_after(start, a, Budget()) for a in start.legal_actions()}
 
 
 def peer_value(game: pyspiel.Game) -> float | None:

@@ -17,14 +17,14 @@ from pathlib import Path
 
 import rehydrate
 from rehydrate.terminal.progress import progress_bar
-from rehydrate_games.parts.errors import unknown
-from rehydrate_solvers.arena.contest import Contest
-from rehydrate_solvers.arena.entrants import Budget
-from rehydrate_solvers.arena.peer import peer_for
-from rehydrate_solvers.arena.standings import standing
-from rehydrate_solvers.batch import LocalWorkers
-from rehydrate_solvers.effort import Effort
-from rehydrate_solvers.files import check_writable, replacing
+from rehydrate_games.errors import unknown
+from rehydrate_solvers.arena.baselines import baseline_for
+from rehydrate_solvers.arena.players import ThinkingTime
+from rehydrate_solvers.arena.ratings import standing
+from rehydrate_solvers.arena.tournament import Tournament
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.support.atomic_write import check_writable, replacing
+from rehydrate_solvers.support.parallel import LocalWorkers
 
 TABLE = Path(__file__).parents[1] / "results" / "strength.csv"
 SEED, GAMES, THINK_SECONDS = 0, 200, 0.005
@@ -48,7 +48,7 @@ def one_round(name):
     return SETTINGS.get(name, f"{name}({length}=1)" if length and defaults[length] > 1 else name)
 
 
-def measure(name, options, effort, executor):
+def measure(name, options, budget, executor):
     """One game's row, or None after Ctrl-C."""
     game, games, seconds = (
         rehydrate.load_game(one_round(name)),
@@ -56,13 +56,18 @@ def measure(name, options, effort, executor):
         options.think_seconds,
     )
     row = {"game": name, "setting": one_round(name), "players": game.num_players()}
-    row |= {"seed": SEED, "games": games, "peer": peer_for(game), "peer_think_ms": 1000 * seconds}
+    row |= {
+        "seed": SEED,
+        "games": games,
+        "peer": baseline_for(game),
+        "peer_think_ms": 1000 * seconds,
+    }
     for bot, rival in PAIRINGS:
         bots, pairing = (bot, row["peer"] if rival == "peer" else rival), f"{bot}_v_{rival}"
-        outcome = Contest(game, bots, games, SEED, Budget(seconds)).run(effort, executor)
+        outcome = Tournament(game, bots, games, SEED, ThinkingTime(seconds)).run(budget, executor)
         if outcome.fault:
             raise rehydrate.RehydrateError(outcome.fault)
-        if effort.interrupted:
+        if budget.interrupted:
             return None
         _, mean, low, high = outcome.standings[0]
         own, other = outcome.paces
@@ -173,13 +178,13 @@ def summary(rows):
 
 def rebuild(names, rows, options):
     """Returns whether every row was finished."""
-    effort, is_whole = Effort(), True
-    with LocalWorkers() as executor, effort.noting_interrupts():
+    budget, is_whole = Budget(), True
+    with LocalWorkers() as executor, budget.noting_interrupts():
         for name in names:
             began = time.perf_counter()
             try:
-                with progress_bar(sys.stderr.isatty()) as effort.on_progress:
-                    row = measure(name, options, effort, executor)
+                with progress_bar(sys.stderr.isatty()) as budget.on_progress:
+                    row = measure(name, options, budget, executor)
             except rehydrate.RehydrateError as error:
                 print(f"{name}: FAILED, so its row is as it was. {error}", flush=True)
                 is_whole = False

@@ -2,10 +2,10 @@
 
 import rehydrate
 from measure import CFR_GAMES, print_header, print_row
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.sequence_form.tabulate import Problem, solve_problem
-from rehydrate_solvers.sequence_form.walk import walk
+from rehydrate_solvers.sequence_form.build import walk
+from rehydrate_solvers.sequence_form.solve import Problem, solve_problem
 
 METHODS = ("cfr+", "dcfr", "pcfr+", "auto")
 MOST_ITERATIONS = 6000
@@ -22,10 +22,10 @@ def main() -> None:
     print_header("iterations to 1e-4", *METHODS)
     for name, string in GAMES.items():
         game = rehydrate.load_game(string)
-        form, counts = walk(game, Effort()), []
+        form, counts = walk(game, Budget()), []
         for method in METHODS:
             request = Request(game, method, target=1e-4, iterations=MOST_ITERATIONS)
-            table = solve_problem(Problem.unlocked(request, form), Effort())
+            table = solve_problem(Problem.unlocked(request, form), Budget())
             counts.append("over " * (not table.target_met) + str(table.convergence[-1][0]))
         print_row([name, *counts])
 

@@ -6,16 +6,16 @@ The names in `__all__` are the public interface. See docs/python.md.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from rehydrate_games.parts.display import DrawsItself
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.loading import game_names, load_game
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.state import DrawsItself
+from rehydrate_games.registry import game_names, load_game
 
 if TYPE_CHECKING:
-    from rehydrate.api import make_bot, solve, verify
-    from rehydrate.exporting import export
-    from rehydrate.measuring import arena, census, exploit
-    from rehydrate.notebook_play import explore, play
-    from rehydrate.publishing import publish
+    from rehydrate.api.measuring import arena, census, exploit
+    from rehydrate.api.solving import make_bot, solve, verify
+    from rehydrate.api.widgets import explore, play
+    from rehydrate.exports import export
+    from rehydrate.site import publish
     from rehydrate_solvers.bots.advice import Advice
     from rehydrate_solvers.sequence_form.locks import Lock
     from rehydrate_solvers.tables.table import StrategyTable, load_table
@@ -47,17 +47,17 @@ _HOMES = {
     "Advice": "rehydrate_solvers.bots.advice",
     "Lock": "rehydrate_solvers.sequence_form.locks",
     "StrategyTable": "rehydrate_solvers.tables.table",
-    "arena": "rehydrate.measuring",
-    "census": "rehydrate.measuring",
-    "exploit": "rehydrate.measuring",
-    "explore": "rehydrate.notebook_play",
-    "export": "rehydrate.exporting",
+    "arena": "rehydrate.api.measuring",
+    "census": "rehydrate.api.measuring",
+    "exploit": "rehydrate.api.measuring",
+    "explore": "rehydrate.api.widgets",
+    "export": "rehydrate.exports",
     "load_table": "rehydrate_solvers.tables.table",
-    "make_bot": "rehydrate.api",
-    "play": "rehydrate.notebook_play",
-    "publish": "rehydrate.publishing",
-    "solve": "rehydrate.api",
-    "verify": "rehydrate.api",
+    "make_bot": "rehydrate.api.solving",
+    "play": "rehydrate.api.widgets",
+    "publish": "rehydrate.site",
+    "solve": "rehydrate.api.solving",
+    "verify": "rehydrate.api.solving",
 }
 
 
@@ -74,7 +74,7 @@ def __dir__() -> list[str]:
 
 
 def _picture(thing: object) -> str | None:
-    from rehydrate.web.pictures import picture
+    from rehydrate.web.notebook_repr import picture
 
     return picture(thing)
 

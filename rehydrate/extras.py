@@ -5,7 +5,7 @@ import importlib.util
 import re
 import sys
 
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 
 
 def require(module: str, extra: str) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pyspiel
 
-from rehydrate_games.parts.loading import reworded
 from rehydrate_games.parts.rules import Rules
 from rehydrate_games.parts.settings import Settings
-from rehydrate_games.parts.trial import is_users_code
+from rehydrate_games.parts.spiel.smoke_test import is_users_code
+from rehydrate_games.registry import reworded
 
 _WHOLE_STORY = "REHYDRATE_TRACEBACK=1 shows the traceback."
 

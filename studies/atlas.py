@@ -13,7 +13,7 @@ import numpy as np
 import rehydrate
 from playing import SEED, Club, Tally, columns, mean_edge
 from rehydrate.analysis import Estimate, mean_of, read_result, share_of
-from rehydrate.standing import standing
+from rehydrate.catalog import solved_status
 from working import for_each_number
 from writing import write_csv
 
@@ -74,7 +74,11 @@ def row(number: int) -> dict[str, object]:
     club = Club(read_result("strength").set_index("game").setting[name])
     about, deals = club.game.about, DEALS.get(name, USUAL_DEALS)
     cells = {"game": name, "title": about.title, "designer": about.designer}
-    cells |= {"setting": club.setting, "players": club.seats, "standing": standing(name).headline}
+    cells |= {
+        "setting": club.setting,
+        "players": club.seats,
+        "standing": solved_status(name).headline,
+    }
     cells |= {"player": club.sensible.kind, "deals": deals, "replayed_deals": deals // 2}
     cells |= size(club.tallies(RANDOM_DEALS, "random"))
     games = club.tallies(deals, "sensible")

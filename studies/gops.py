@@ -12,11 +12,11 @@ import numpy as np
 
 from rehydrate import analysis
 from rehydrate_games.gops import Gops
-from rehydrate_solvers import states
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.gops.payoffs import Round
 from rehydrate_solvers.specialists.gops.positions import Start
-from rehydrate_solvers.specialists.gops.solver import GopsSpecialist
+from rehydrate_solvers.specialists.gops.solve import GopsSpecialist
+from rehydrate_solvers.support import spiel
 from working import for_each_number
 from writing import write_csv
 
@@ -48,12 +48,12 @@ def play_matching(
     """
     costs = []
     for _ in range(rounds):
-        position = states.past_chance(position, rng)
-        mine, theirs = answers = [solver.answer(position, seat, Effort()) for seat in (0, 1)]
+        position = spiel.past_chance(position, rng)
+        mine, theirs = answers = [solver.answer(position, seat, Budget()) for seat in (0, 1)]
         assert all(answer.status == "exact" for answer in answers)
         match = position.upturned - 1
         costs.append(max(mine.row.values) - mine.row.values[mine.row.actions.index(match)])
-        bid = states.draw(zip(theirs.row.actions, theirs.row.probabilities, strict=True), rng)
+        bid = spiel.draw(zip(theirs.row.actions, theirs.row.probabilities, strict=True), rng)
         position = position.joint_child([match, bid])
     return costs, position
 
@@ -63,7 +63,7 @@ def matching_batch(seed: int) -> Row:
     table, rng = analysis.shipped_table(GAME), random.Random(seed)
     solver, start = table.specialist, table.root().position
     openings = [play_matching(solver, start, STORED_ROUNDS, rng) for _ in range(GAMES_PER_BATCH)]
-    middle = states.past_chance(openings[0][1], rng)
+    middle = spiel.past_chance(openings[0][1], rng)
     rounds = len(middle.prizes)  # the last round leaves no choice
     endings = [play_matching(solver, middle, rounds, rng) for _ in range(GAMES_PER_BATCH)]
     costs = np.mean([a + b for (a, _), (b, _) in zip(openings, endings, strict=True)], axis=0)

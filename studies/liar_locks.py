@@ -10,13 +10,12 @@ import numpy as np
 
 from rehydrate.analysis import shipped_table
 from rehydrate_games.liar import ACCEPT, CHALLENGE, SAY
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.sequence_form import evaluate
-from rehydrate_solvers.sequence_form.cfr import Cfr
-from rehydrate_solvers.sequence_form.converge import Convergence
+from rehydrate_solvers.sequence_form import best_response
+from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
 from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.specialists.liar.cuts import Node, plain_moves
+from rehydrate_solvers.specialists.liar.cuts import PublicNode, plain_moves
 from rehydrate_solvers.specialists.liar.folding import fold, roots
 from rehydrate_solvers.specialists.liar.proof import EVERY_STEP, Response
 from rehydrate_solvers.specialists.liar.public import ANSWER, VERDICT
@@ -80,7 +79,7 @@ def solved(game, locks):
     """The strategy, and the kind of node that it is read with."""
     fixed = {}  # the odds at each locked set, by its key
 
-    class LockedNode(Node):
+    class LockedNode(PublicNode):
         def _moves(self, hand, must_guess):
             moves = super()._moves(hand, must_guess)
             rule = locks.get((self.public.mover, self.public.step))
@@ -92,21 +91,21 @@ def solved(game, locks):
                 fixed[key] = [often for _, often in sorted(rule(self.public, hand).items())]
             return key, classes
 
-    folded = fold(game.settings, Effort(), LockedNode)
+    folded = fold(game.settings, Budget(), LockedNode)
     form, free = folded.form, ~np.isin(folded.keys, list(fixed))
     start = form.uniform()
     start[form.by_sequence(~free, False)] = [p for key in folded.keys[~free] for p in fixed[key]]
     run = Convergence(Cfr(form, VARIANTS["auto"], free, start))
-    for _ in run.run(Request(game, target=TARGET), Effort()):
+    for _ in run.run(Request(game, target=TARGET), Budget()):
         pass
     best = run.best_strategy()
-    strategy = evaluate.normalised_where(form, free, best * (best >= RAREST_MOVE), best)
+    strategy = best_response.normalised_where(form, free, best * (best >= RAREST_MOVE), best)
     return Locked(folded.arrays(strategy, np.zeros(form.sequences)), locks), LockedNode
 
 
-def best_return(game, strategy, player, kind=Node):
+def best_return(game, strategy, player, kind=PublicNode):
     free = [step for step in EVERY_STEP if (player, step) not in strategy.locks]
-    return Response(strategy, Effort(), player, free).worth(roots(game.settings, kind))
+    return Response(strategy, Budget(), player, free).worth(roots(game.settings, kind))
 
 
 def bounds(game, locks, player):

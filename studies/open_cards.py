@@ -14,9 +14,9 @@ import rehydrate
 from rehydrate import analysis
 from rehydrate_games.abstrac import Abstrac
 from rehydrate_games.aces_and_faces import AcesAndFaces
-from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.deals import with_deal_completed
-from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.specialists import exact_search
 from rehydrate_solvers.specialists.aces_and_faces.openings import is_early
 from rehydrate_solvers.specialists.aces_and_faces.turns import winning_cells
@@ -31,7 +31,7 @@ Row = dict[str, Any]
 
 def first_move_margins(game: CardGame) -> dict[str, int]:
     search, start = exact_search(game), game.opening
-    return {start.label(a): int(search.value_after(start, a, Effort())) for a in start.moves()}
+    return {start.label(a): int(search.value_after(start, a, Budget())) for a in start.moves()}
 
 
 def margin_of_threes(position: Abstrac) -> int:
@@ -79,7 +79,7 @@ def drawn_game(seed: int) -> list[Row]:
         if is_early(position):
             values = book.stored_row(state, position.player).values
         else:
-            values = [search.value_after(position, move, Effort()) for move in moves]
+            values = [search.value_after(position, move, Budget()) for move in moves]
         drawing = [move for move, value in zip(moves, values, strict=True) if value == 0]
         plain = sum(loses_at_once(position, move) for move in moves)
         rows.append(

@@ -13,15 +13,15 @@ import rehydrate
 from rehydrate.analysis import Estimate, share_of
 from rehydrate_games import top_card
 from rehydrate_games.parts.chance import one
-from rehydrate_games.parts.game import CardGame, CardState
-from rehydrate_games.parts.position import CHANCE, SIMULTANEOUS, TERMINAL
-from rehydrate_solvers import states
+from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
+from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_solvers.bots.adviser import Adviser
-from rehydrate_solvers.bots.knowledge import Knowledge, knowledge_of
-from rehydrate_solvers.bots.lookahead import Lookahead
-from rehydrate_solvers.bots.thought import Thought
+from rehydrate_solvers.bots.depth_limited import DepthLimited
+from rehydrate_solvers.bots.heuristic import Heuristic, heuristic_of
+from rehydrate_solvers.bots.search_budget import SearchBudget
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.deals import Dealer
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.support import spiel
 
 SEED = 0
 SLIP = 0.25  # the share of a careless player's moves that are random
@@ -57,7 +57,7 @@ class Tally(NamedTuple):
 
 
 def at_random(state: CardState, seat: int, rng: random.Random) -> int:
-    return one(states.actions_of(state.position, seat), rng.random)
+    return one(spiel.actions_of(state.position, seat), rng.random)
 
 
 def generous(state: CardState, seat: int, rng: random.Random) -> int:
@@ -76,11 +76,11 @@ class Sensible:
     """The cheapest player that knows the game. `kind` says what it goes by."""
 
     def __init__(self, game: CardGame) -> None:
-        self.name, self.knowledge = game.about.name, knowledge_of(game)
-        if type(self.knowledge) is Knowledge:  # such a game has a specialist instead
+        self.name, self.heuristic = game.about.name, heuristic_of(game)
+        if type(self.heuristic) is Heuristic:  # such a game has a specialist instead
             self.kind, self.move = "bot", self._by_bot
             self.adviser = Adviser(game, None, SEED, think_seconds=None, simulations=1)
-        elif isinstance(self.knowledge, Lookahead):
+        elif isinstance(self.heuristic, DepthLimited):
             self.kind, self.move = "short search", self._by_search
         else:
             self.kind, self.move = "rule of thumb", self._by_thumb
@@ -90,24 +90,26 @@ class Sensible:
 
     def _by_bot(self, state: CardState, seat: int, rng: random.Random) -> int:
         advice = self.adviser.advise(state, seat, with_values=False)
-        return states.draw([(move.action, move.probability) for move in advice], rng)
+        return spiel.draw([(move.action, move.probability) for move in advice], rng)
 
     def _by_search(self, state: CardState, seat: int, rng: random.Random) -> int:
-        estimate = self.knowledge.search(state, seat, Thought(str(rng.random()), Effort(), 1))
+        estimate = self.heuristic.search(state, seat, SearchBudget(str(rng.random()), Budget(), 1))
         actions = state.position.legal_actions()
-        return states.draw(zip(actions, estimate.probabilities, strict=True), rng)
+        return spiel.draw(zip(actions, estimate.probabilities, strict=True), rng)
 
     def _by_thumb(self, state: CardState, seat: int, rng: random.Random) -> int:
-        world = state.position
-        if getattr(world, "inventors", ()):  # merits do not cover the choice of a new rule
+        position = state.position
+        if getattr(position, "inventors", ()):  # merits do not cover the choice of a new rule
             return self._by_search(state, seat, rng)
         if self.name not in READ_NOTHING_HIDDEN:
-            world = self.knowledge.imaginer(state, seat)(rng.random)
+            position = self.heuristic.imaginer(state, seat)(rng.random)
         if self.name == "verish_ne_verish":  # its rule is a mix, which the top merit would undo
-            return self.knowledge.playout_move(world, rng.random)
-        merits = self.knowledge.opinion(state, world)
-        most = max(merits)
-        best = [a for a, merit in zip(world.legal_actions(), merits, strict=True) if merit == most]
+            return self.heuristic.rollout_move(position, rng.random)
+        priors = self.heuristic.root_priors(state, position)
+        most = max(priors)
+        best = [
+            a for a, prior in zip(position.legal_actions(), priors, strict=True) if prior == most
+        ]
         return best[0] if len(best) == 1 else one(best, rng.random)
 
 
@@ -146,11 +148,11 @@ def play(
             chances += 1
             continue
         moves = []
-        for seat in states.movers(position):
+        for seat in spiel.movers(position):
             # In the DIY Card Game a player also answers during another's turn.
             turn = (getattr(position, "on_turn", seat), getattr(position, "rounds_played", 0))
             turns, last_turn = turns + (turn != last_turn), turn
-            actions = states.actions_of(position, seat)
+            actions = spiel.actions_of(position, seat)
             choices += [len(actions)] * (len(actions) > 1)
             moves.append(players[seat](state, seat, rngs[seat]) if len(actions) > 1 else actions[0])
         if actor == SIMULTANEOUS:

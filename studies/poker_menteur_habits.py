@@ -8,8 +8,8 @@ import numpy as np
 
 from first_claim import FirstClaim
 from rehydrate.analysis import shipped_table
-from rehydrate_games.parts.cards import ACE
-from rehydrate_games.parts.poker_hands import Category, in_words
+from rehydrate_games.parts.cards.card import ACE
+from rehydrate_games.poker_menteur.poker_hands import Category, in_words
 from writing import write_csv
 
 RAREST = 1e-4  # of deals

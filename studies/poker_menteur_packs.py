@@ -9,7 +9,7 @@ import numpy as np
 import rehydrate
 from first_claim import FirstClaim
 from rehydrate.analysis import shipped_table
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands
 from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.stage import Stage
@@ -33,7 +33,7 @@ def guides():
                     yield status, table.specialist.guide
                 else:
                     model = ModelGuide(Hands(rehydrate.load_game(name).settings))
-                    model.solve(Effort())
+                    model.solve(Budget())
                     yield status, model
     yield "estimated", shipped_table("poker_menteur(claims=main)").specialist.guide
 

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from rehydrate.auditing.manifest import Manifest, sha256_of
-from rehydrate_solvers.files import unfinished_beside
+from rehydrate.verification.manifest import Manifest, sha256_of
+from rehydrate_solvers.support.atomic_write import unfinished_beside
 from writing import RESULTS
 
 PROGRAMS = {"python": [sys.executable], "rehydrate": [sys.executable, "-m", "rehydrate"]}

@@ -19,10 +19,10 @@ sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from cfr import build
 from measure import timed
 from rehydrate.terminal.progress import progress_bar
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.mccfr import Mccfr
+from rehydrate_solvers.sequence_form.best_response import certify
 from rehydrate_solvers.sequence_form.cfr import Cfr
-from rehydrate_solvers.sequence_form.evaluate import certify
 from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.sequence_form.lp import solve_lp
 from rehydrate_solvers.sequence_form.variants import VARIANTS
@@ -77,7 +77,7 @@ def our_cfr(method: str, game: pyspiel.Game, seed: int) -> Solver:
 
 def our_lp(game: pyspiel.Game, seed: int) -> Solver:
     problem = build(game)
-    solved = functools.cache(lambda: solve_lp(problem.form, problem.free, problem.locked, Effort()))
+    solved = functools.cache(lambda: solve_lp(problem.form, problem.free, problem.locked, Budget()))
     return on_the_tree(game, problem.form, repeated(solved), solved)
 
 
@@ -156,9 +156,9 @@ def main() -> None:
         set_up(pyspiel.load_game("kuhn_poker"), 0).run(1)
     heats, rows = [(title, heat) for heat in range(HEATS) for title in GAMES], []
     with progress_bar() as show:
-        effort = Effort(on_progress=show)
+        budget = Budget(on_progress=show)
         for done, (title, heat) in enumerate(heats):
-            effort.report("Racing", done, len(heats), title)
+            budget.report("Racing", done, len(heats), title)
             game = pyspiel.load_game(GAMES[title])
             rows += [{"game": title, "heat": heat} | row for row in race(game, heat, SECONDS)]
     order = ("game", "heat", "side", "method", "iterations")

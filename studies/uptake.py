@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import rehydrate
 from rehydrate import analysis
-from rehydrate_games.parts.position import bare
+from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.uptake import Uptake, rays
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.census import counter
-from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.specialists import exact_search
 from working import on_every_core
 from writing import write_csv
@@ -59,7 +59,7 @@ def by_rule(rule: str, position: Uptake, rng: random.Random) -> int:
 def games_against_perfect(deal: Row) -> list[Row]:
     """Each rule takes the side that can force a win."""
     game = rehydrate.load_game(f"uptake(deal={deal['deal']})")
-    search, effort, seat = exact_search(game), Effort(), int(deal["value"] < 0)
+    search, budget, seat = exact_search(game), Budget(), int(deal["value"] < 0)
     root, rows = bare(game.new_initial_state()), []
     if seat == 1:  # the census has found a best first move already
         root = root.child(next(a for a in root.moves() if root.label(a) == deal["best_move"]))
@@ -67,10 +67,10 @@ def games_against_perfect(deal: Row) -> list[Row]:
         position, rng, moves, slip = root, random.Random(deal["number"]), 0, None
         while not position.is_terminal():
             if position.player != seat:
-                position = position.child(search.best_action(position, effort))
+                position = position.child(search.best_action(position, budget))
                 continue
             position, moves = position.child(by_rule(rule, position, rng)), moves + 1
-            if slip is None and (search.value(position, effort) < 0) != seat:
+            if slip is None and (search.value(position, budget) < 0) != seat:
                 slip = moves
         result = {"value": abs(deal["value"]), "result": position.returns()[seat], "slip": slip}
         rows.append({"number": deal["number"], "rule": rule, "seat": seat} | result)

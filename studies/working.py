@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from rehydrate.terminal.progress import progress_bar
-from rehydrate_solvers import batch
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.support import parallel
 
 T = TypeVar("T")
 
@@ -14,11 +14,13 @@ T = TypeVar("T")
 def on_every_core(set_up: Callable[[], Callable[[int], T]], count: int, stage: str) -> Iterator[T]:
     """Each worker calls `set_up` once, for the function that does a piece."""
     with progress_bar() as show:
-        effort = Effort(on_progress=show)
-        for done, result in enumerate(batch.in_order(None, batch.Task(set_up, ()), count, effort)):
-            effort.report(stage, done + 1, count)
+        budget = Budget(on_progress=show)
+        for done, result in enumerate(
+            parallel.in_order(None, parallel.Task(set_up, ()), count, budget)
+        ):
+            budget.report(stage, done + 1, count)
             yield result
-    if effort.interrupted:  # or part of a study would replace the whole
+    if budget.interrupted:  # or part of a study would replace the whole
         raise KeyboardInterrupt
 
 

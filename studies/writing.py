@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from rehydrate_solvers.files import replacing
+from rehydrate_solvers.support.atomic_write import replacing
 
 RESULTS = Path(__file__).parents[1] / "results"
 

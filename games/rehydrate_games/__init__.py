@@ -1,11 +1,16 @@
 """The rules. Importing this package registers each game with OpenSpiel as `rehydrate_<name>`.
 
-Every module directly in this package is one game. `parts` holds what they share.
+Each module or folder here is one game, except those in SHARED.
 """
 
 import importlib
 import pkgutil
 
+from rehydrate_games import moved
+
+SHARED = ("efg", "errors", "moved", "parts", "registry")
+
+moved.install()
 for _module in pkgutil.iter_modules(__path__):
-    if not _module.ispkg:
+    if _module.name not in SHARED:
         importlib.import_module(f"{__name__}.{_module.name}")

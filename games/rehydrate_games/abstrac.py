@@ -21,7 +21,7 @@ from rehydrate_games.parts import (
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.cards import join_cards
+from rehydrate_games.parts.cards.card import join_cards
 from rehydrate_games.parts.scoring import margins, result_in_words
 
 PASS, LARGEST_TAKE = 0, 3  # any action but PASS takes that many cards

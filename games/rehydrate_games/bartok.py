@@ -17,8 +17,8 @@ from rehydrate_games.parts import (
     register,
     whole_number,
 )
-from rehydrate_games.parts.cards import ALL_CARDS, JOKERS
-from rehydrate_games.parts.invented_rules import (
+from rehydrate_games.parts.cards.card import ALL_CARDS, JOKERS
+from rehydrate_games.parts.families.rule_grammar import (
     CARDS,
     EFFECTS,
     WORDS,
@@ -26,7 +26,7 @@ from rehydrate_games.parts.invented_rules import (
     cards_on,
     legal_plays,
 )
-from rehydrate_games.parts.inventing import InventingRules, InventingSettings
+from rehydrate_games.parts.families.rule_making import InventingRules, InventingSettings
 
 # A card's number is added to PLAY and to NAME.
 DRAW, PLAY, NAME, BARTOK, SILENT, INVENT = 0, 1, 55, 107, 108, 109

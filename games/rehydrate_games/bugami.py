@@ -24,9 +24,9 @@ from rehydrate_games.parts import (
     whole_number,
 )
 from rehydrate_games.parts.chance import Sampler, one
+from rehydrate_games.parts.determinize.rejection import History
+from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
 from rehydrate_games.parts.hands import redealt_history
-from rehydrate_games.parts.resampling import History
-from rehydrate_games.parts.tricks import SUIT_WORDS, TrickRules
 
 BID = 52  # plus the bid, which is a suit or MISERE
 MISERE = 4
@@ -92,7 +92,7 @@ def _rebid_history(
     opening: Any, position: Any, history: History, player: int, sampler: Sampler
 ) -> list[int]:
     """Bids that are still secret are drawn afresh, and then the cards."""
-    bids = position.imagined_bids(player, sampler)
+    bids = position.determinized_bids(player, sampler)
     settled = len(history) - len(bids) * position.is_bidding
     secret = [(bidder, BID + bids[bidder]) for bidder, _ in history[settled:]]
     return redealt_history(opening, position, history[:settled] + secret, player, sampler)
@@ -180,7 +180,7 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
             taken[card.suit or 0] += 1
         self.taken = replaced(self.taken, player, tuple(taken))
 
-    def imagined_bids(self, player: int, sampler: Sampler) -> dict[int, int]:
+    def determinized_bids(self, player: int, sampler: Sampler) -> dict[int, int]:
         """The bids made so far, with a random one for each that `player` cannot see."""
         return {
             bidder: one(self.settings.bids, sampler) if self.hides_bid(bidder, player) else bid
@@ -195,12 +195,12 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
         with_hands = super().imaginer(player)
         assert with_hands is not None
 
-        def imagine(sampler: Sampler) -> Any:
-            world, bids = with_hands(sampler), self.imagined_bids(player, sampler)
-            world.bids = tuple(map(bids.get, range(len(self.bids))))
-            return world
+        def determinize(sampler: Sampler) -> Any:
+            position, bids = with_hands(sampler), self.determinized_bids(player, sampler)
+            position.bids = tuple(map(bids.get, range(len(self.bids))))
+            return position
 
-        return imagine
+        return determinize
 
     def label(self, action: int) -> str:
         return super().label(action) if action < BID else BID_WORDS[action - BID]

@@ -23,8 +23,8 @@ from rehydrate_games.parts import (
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.cards import ALL_CARDS, JACK, JOKER, KING, QUEEN, join_cards
-from rehydrate_games.parts.rank_sets import RankSetSettings
+from rehydrate_games.parts.cards.card import ALL_CARDS, JACK, JOKER, KING, QUEEN, join_cards
+from rehydrate_games.parts.settings import RankSetSettings
 
 CELLS, BEST_LINE = 9, 145
 ROWS, COLUMNS = 0, 1  # the players who score them

@@ -18,8 +18,8 @@ from rehydrate_games.parts import (
     replaced,
     whole_number,
 )
+from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
 from rehydrate_games.parts.scoring import RETURNS, result_in_words
-from rehydrate_games.parts.tricks import SUIT_WORDS, TrickRules
 
 
 @dataclasses.dataclass(frozen=True)

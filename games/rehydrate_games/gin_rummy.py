@@ -13,19 +13,19 @@ from rehydrate_games.parts import (
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.cards import ALL_CARDS
-from rehydrate_games.parts.melds import (
+from rehydrate_games.parts.cards.card import ALL_CARDS
+from rehydrate_games.parts.families.melds import (
     BIT,
     all_melds,
     best_layout,
     cards_of,
     deadwood,
-    mask_of,
+    meld_mask,
     melds_in,
     named,
     pips,
 )
-from rehydrate_games.parts.rummies import (
+from rehydrate_games.parts.families.rummy import (
     DISCARD,
     OWN_ACTIONS,
     RummiesSettings,
@@ -94,7 +94,7 @@ class GinRummy(RummyRules[GinRummySettings]):
         return deadwood(hand, self.settings.min_meld) < self.settings.knock_below
 
     def moves_after_drawing(self) -> list[int]:
-        hand, shortest = mask_of(self.hand), self.settings.min_meld
+        hand, shortest = meld_mask(self.hand), self.settings.min_meld
         if self.has_knocked:
             melds = [meld for meld in melds_in(hand, shortest) if self.is_low(hand ^ meld)]
             done = [DONE] if pips(hand) < self.settings.knock_below else []
@@ -127,7 +127,7 @@ class GinRummy(RummyRules[GinRummySettings]):
     def count_the_hands(self) -> None:
         settings, knocker, other = self.settings, self.player, 1 - self.player
         self.lay_open(other)
-        own, held = pips(mask_of(self.hand)), mask_of(self.hands[other])
+        own, held = pips(meld_mask(self.hand)), meld_mask(self.hands[other])
         is_safe = settings.gin_safe and not own
         theirs, melds, laid_off = best_layout(
             held, () if is_safe else self.melds, settings.min_meld
@@ -177,7 +177,7 @@ class GinRummy(RummyRules[GinRummySettings]):
 
     def facts(self, viewer: int | None) -> list[Fact]:
         target = self.settings.target
-        hand = 0 if viewer is None or self.final_returns else mask_of(self.hands[viewer])
+        hand = 0 if viewer is None or self.final_returns else meld_mask(self.hands[viewer])
         least, melds, _ = best_layout(hand, (), self.settings.min_meld)
         loose = f"{least}: {named(hand - sum(melds))}" if least else "none"
         return [

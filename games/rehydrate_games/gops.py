@@ -22,7 +22,7 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import ACE, ALL_CARDS, join_cards, parse_cards
+from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, join_cards, parse_cards
 from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 SUITS = (Suit.SPADES, Suit.CLUBS, Suit.HEARTS)  # by seat

@@ -24,8 +24,8 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import join_cards
-from rehydrate_games.parts.decks import RANK_KINDS
+from rehydrate_games.parts.cards.card import join_cards
+from rehydrate_games.parts.cards.decks import RANK_KINDS
 from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
 
 MOST_PILES = 6

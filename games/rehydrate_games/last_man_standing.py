@@ -27,9 +27,9 @@ from rehydrate_games.parts import (
     without,
     without_all,
 )
-from rehydrate_games.parts.cards import ALL_CARDS, KING, rank_plural
+from rehydrate_games.parts.cards.card import ALL_CARDS, KING, rank_plural
+from rehydrate_games.parts.families.tricks import SUIT_WORDS
 from rehydrate_games.parts.scoring import win_shares
-from rehydrate_games.parts.tricks import SUIT_WORDS
 
 RANKS = {3: "JQK", 5: "789TJQK", 7: "A23456789TJQK"}  # by size: three cards are left over
 # The first action of each kind. PICK adds a card, and the others a cell in reading order.

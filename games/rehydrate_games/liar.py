@@ -26,7 +26,7 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import KING, rank_plural
+from rehydrate_games.parts.cards.card import KING, rank_plural
 
 # Actions: two verdicts, the answers 0 to 5, then a block of three for each card of the deck.
 ACCEPT, CHALLENGE, SAY, FIRST_CARD_ACTION = 0, 1, 2, 8

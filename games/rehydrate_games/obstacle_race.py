@@ -26,9 +26,9 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import ACE, JACK, KING, QUEEN
+from rehydrate_games.parts.cards.card import ACE, JACK, KING, QUEEN
 from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.resampling import History, resampled_history
+from rehydrate_games.parts.determinize.rejection import History, resampled_history
 from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 DECK = deck_of(Suit, range(7, ACE + 1))

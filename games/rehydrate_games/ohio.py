@@ -22,8 +22,8 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.bit_sets import mask_of
-from rehydrate_games.parts.cards import card_named, join_cards
+from rehydrate_games.parts.cards.card import card_named, join_cards
+from rehydrate_games.parts.cards.masks import mask_of
 from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 OHIO, PASS = 0, 11  # the actions between them play that number

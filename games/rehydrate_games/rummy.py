@@ -14,18 +14,18 @@ from rehydrate_games.parts import (
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.melds import (
+from rehydrate_games.parts.families.melds import (
     BIT,
     all_melds,
     cards_of,
     fits,
     is_set,
-    mask_of,
+    meld_mask,
     melds_in,
     named,
     pips,
 )
-from rehydrate_games.parts.rummies import (
+from rehydrate_games.parts.families.rummy import (
     DISCARD,
     OWN_ACTIONS,
     RummiesSettings,
@@ -129,7 +129,7 @@ class Rummy(RummyRules[RummySettings]):
         super().draw_from_stock()
 
     def moves_after_drawing(self) -> list[int]:
-        hand, (on_sets, on_runs) = mask_of(self.hand), openings(self.table)
+        hand, (on_sets, on_runs) = meld_mask(self.hand), openings(self.table)
         melds = melds_in(hand) if self.may_meld else []
         plays = [MELD + THREES.index(meld) for meld in melds if meld.bit_count() == 3]
         plays += [LAY_ON_SET + card for card in cards_of(hand & on_sets)]
@@ -162,7 +162,7 @@ class Rummy(RummyRules[RummySettings]):
 
     def go_out(self) -> None:
         points = 0
-        for player, hand in enumerate(map(mask_of, self.hands)):
+        for player, hand in enumerate(map(meld_mask, self.hands)):
             if hand:
                 self.lay_open(player)
                 self.announce(f"Player {player} is left with {named(hand)}.")

@@ -24,11 +24,12 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.bit_sets import mask_of
-from rehydrate_games.parts.cards import ACE, ALL_CARDS, JACK, JOKER, JOKERS, KING, QUEEN, TEN
-from rehydrate_games.parts.rank_sets import RankSetSettings
+from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, JACK, JOKER, JOKERS, KING, QUEEN, TEN
+from rehydrate_games.parts.cards.masks import mask_of
 from rehydrate_games.parts.scoring import margins
-from rehydrate_games.parts.seats import next_among, players_who, tally_facts
+from rehydrate_games.parts.seats import next_among, players_who
+from rehydrate_games.parts.settings import RankSetSettings
+from rehydrate_games.parts.view import tally_facts
 
 STAKE, FOLD, SWAP = 54, 55, 56  # a card's number places it; add a seat to SWAP
 GOAL = 20

@@ -21,9 +21,9 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import KING
-from rehydrate_games.parts.rank_sets import RankSetSettings
-from rehydrate_games.parts.seats import tally_facts
+from rehydrate_games.parts.cards.card import KING
+from rehydrate_games.parts.settings import RankSetSettings
+from rehydrate_games.parts.view import tally_facts
 
 FLIP, STOCK, PILE, PLACE, DISCARD = 0, 6, 7, 8, 14  # add a slot to FLIP or PLACE
 WIDEST_COLUMN_GAP = 22  # between a jack on a queen and a two on a king

@@ -7,6 +7,7 @@ import itertools
 import re
 from typing import ClassVar
 
+from rehydrate_games.errors import quoted
 from rehydrate_games.parts import (
     About,
     Cards,
@@ -25,12 +26,11 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.bit_sets import mask_of
-from rehydrate_games.parts.cards import join_cards, plain_card_text
-from rehydrate_games.parts.errors import quoted
-from rehydrate_games.parts.pieces import piece
+from rehydrate_games.parts.cards.card import join_cards, plain_card_text
+from rehydrate_games.parts.cards.custom import piece
+from rehydrate_games.parts.cards.masks import mask_of
+from rehydrate_games.parts.families.tricks import SUIT_WORDS
 from rehydrate_games.parts.scoring import win_shares
-from rehydrate_games.parts.tricks import SUIT_WORDS
 
 # Ranks play no part, so a card is just its suit, and equals the number of its owner.
 LETTERS, SYMBOLS = "SHDC", "♠♥♦♣"

@@ -23,7 +23,7 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.decks import RANK_KINDS
+from rehydrate_games.parts.cards.decks import RANK_KINDS
 from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
 
 DRAW, FIRST_PLAY = 1, 2

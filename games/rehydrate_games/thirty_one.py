@@ -17,10 +17,11 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards import ACE, ALL_CARDS, join_cards
-from rehydrate_games.parts.rank_sets import RankSetSettings
+from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, join_cards
 from rehydrate_games.parts.scoring import win_shares
-from rehydrate_games.parts.seats import next_among, players_who, tally_facts
+from rehydrate_games.parts.seats import next_among, players_who
+from rehydrate_games.parts.settings import RankSetSettings
+from rehydrate_games.parts.view import tally_facts
 
 PASS, KNOCK, TAKE, GIVE = 0, 1, 2, 54  # add a card's number to TAKE or GIVE
 

@@ -27,7 +27,7 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.decks import RANK_KINDS
+from rehydrate_games.parts.cards.decks import RANK_KINDS
 from rehydrate_games.parts.scoring import margins, win_shares
 
 RANKS = RANK_KINDS  # each is worth its number plus 1

@@ -5,12 +5,7 @@ needs no extra.
 """
 
 from rehydrate.analysis.cards import plot_line, plot_states
-from rehydrate.analysis.charts import (
-    plot_convergence,
-    plot_estimates,
-    plot_grid,
-    plot_move_values,
-)
+from rehydrate.analysis.charts import plot_convergence, plot_estimates, plot_grid, plot_move_values
 from rehydrate.analysis.columns import estimates_in
 from rehydrate.analysis.estimates import Estimate, mean_of, share_of
 from rehydrate.analysis.figures import COLOURS, new_figure

@@ -9,10 +9,10 @@ import pyspiel
 from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.lines import Step
 from rehydrate.terminal.screen import with_cards
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.cards import Card, Cards
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardState
+from rehydrate_games.parts.cards.card import Card, Cards
+from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.parts.view import Blank, View, Zone
 from rehydrate_solvers.request import check_whole
 

@@ -10,8 +10,8 @@ from rehydrate.analysis.estimates import Estimate
 from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.lines import move_values
 from rehydrate.terminal.screen import with_cards
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError
 from rehydrate_solvers.tables.table import StrategyTable
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from rehydrate.analysis.estimates import Estimate
-from rehydrate_games.parts.errors import RehydrateError, unknown
+from rehydrate_games.errors import RehydrateError, unknown
 from rehydrate_solvers.request import check_whole
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from statistics import NormalDist
 from typing import NamedTuple
 
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 @names_wrong_types
 def mean_of(samples: Iterable[float]) -> Estimate:
     """The mean, with Student's interval."""
-    from rehydrate_solvers.arena.standings import standing
+    from rehydrate_solvers.arena.ratings import standing
 
     numbers = [float(sample) for sample in samples]
     if len(numbers) < 2:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import pyspiel
 
 from rehydrate.extras import require
+from rehydrate_games.errors import RehydrateError, unknown
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError, unknown
-from rehydrate_games.parts.loading import load_game, short_name
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.registry import load_game, short_name
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.tables.cache import results_folder, shipped_path
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
@@ -25,10 +25,10 @@ def table_frame(table: StrategyTable, limit: int | None = None) -> "pandas.DataF
     require("pandas", extra="notebooks")
     import pandas
 
-    from rehydrate.exporting.rows import COLUMNS, entries
+    from rehydrate.exports.rows import COLUMNS, entries
 
     most = MOST_ENTRIES + 1 if limit is None else limit
-    lines = list(itertools.islice(entries(table, Effort()), most))
+    lines = list(itertools.islice(entries(table, Budget()), most))
     if limit is None and len(lines) > MOST_ENTRIES:
         raise RehydrateError(
             f"This table has over {MOST_ENTRIES:,} lines. Give a limit, or export it as Parquet."

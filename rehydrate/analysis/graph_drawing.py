@@ -10,10 +10,10 @@ from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.graphs import Graph, checked, in_order
 from rehydrate.analysis.layering import Layout, Node, lay_out
 from rehydrate.terminal.screen import with_cards
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.cards import Card
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardState
+from rehydrate_games.parts.cards.card import Card
+from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.parts.view import Blank
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pyspiel
 
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError
 from rehydrate_solvers.tables.table import StrategyTable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ ROUNDING = 1e-9  # of the largest return: two values this close are equal
 @names_wrong_types
 def game_graph(source: StrategyTable | pyspiel.Game | str) -> Graph:
     """The game as a graph, with a table's probabilities on its edges. See docs/formats.md."""
-    from rehydrate.exporting.graph import graph_of
+    from rehydrate.exports.graph import graph_of
 
     return graph_of(source)
 
@@ -94,12 +94,12 @@ def count_lines(graph: Graph) -> int:
 @names_wrong_types
 def node_states(graph: Graph, root: pyspiel.State) -> dict[str, pyspiel.State]:
     """A state for each node, found by playing the graph's moves from the state of its root."""
-    from rehydrate.exporting.nodes import Node
+    from rehydrate.exports.nodes import TreeNode
 
     roots = _roots(checked(graph))
     if len(roots) != 1 or not isinstance(root, pyspiel.State):
         raise RehydrateError("Give a graph with one root, and the state at that root.")
-    found = {roots[0]: Node(root)}
+    found = {roots[0]: TreeNode(root)}
     for name in (waiting := roots):  # which grows
         node = found[name]
         legal = {action: label for action, label, _ in node.branches()}

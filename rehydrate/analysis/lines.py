@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pyspiel
 
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError
 from rehydrate_solvers.tables.table import StrategyTable
 
 

@@ -11,7 +11,7 @@ from rehydrate.cli import browsing, measuring, playing, publishing, solving, str
 from rehydrate.cli.options import IMPORTED, INTERRUPTED, MISTAKE, Import
 from rehydrate.failures import explained
 from rehydrate.terminal.screen import printable
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 
 CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 

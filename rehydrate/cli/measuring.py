@@ -7,8 +7,8 @@ import typer
 
 from rehydrate.cli.options import IMPORTED, INTERRUPTED, Game, Import, Json, print_json
 from rehydrate.terminal.screen import new_console
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.loading import load_game
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.registry import load_game
 
 Seed = Annotated[int, typer.Option(help="Draws the deals, and drives the bots.")]
 Seconds = Annotated[float | None, typer.Option(help="CPU time for a move.")]
@@ -32,22 +32,22 @@ def arena(
     modules: Import = None,
 ) -> None:
     """Play bots against each other, with seats rotated on the same deals."""
-    from rehydrate.cluster import executor_at
+    from rehydrate.experiments.cluster import executor_at
     from rehydrate.terminal import measurements
     from rehydrate.terminal.progress import progress_bar
-    from rehydrate_solvers.arena.contest import Contest
-    from rehydrate_solvers.arena.entrants import Budget
-    from rehydrate_solvers.effort import Effort
+    from rehydrate_solvers.arena.players import ThinkingTime
+    from rehydrate_solvers.arena.tournament import Tournament
+    from rehydrate_solvers.budget import Budget
 
-    budget, effort = Budget(think_seconds, simulations), Effort()
-    contest = Contest(load_game(game), tuple(bots), games, seed, budget, tuple(IMPORTED))
-    with progress_bar() as effort.on_progress, executor_at(scheduler, effort) as executor:
-        outcome = contest.run(effort, executor)
+    thinking, budget = ThinkingTime(think_seconds, simulations), Budget()
+    tournament = Tournament(load_game(game), tuple(bots), games, seed, thinking, tuple(IMPORTED))
+    with progress_bar() as budget.on_progress, executor_at(scheduler, budget) as executor:
+        outcome = tournament.run(budget, executor)
     if as_json:
         print_json(measurements.arena_json(outcome))
     elif outcome.games:
         measurements.print_arena(new_console(), outcome)
-    _end(outcome.fault, effort.interrupted)
+    _end(outcome.fault, budget.interrupted)
 
 
 def exploit(
@@ -67,22 +67,22 @@ def exploit(
     modules: Import = None,
 ) -> None:
     """Find how much a best response wins from a bot: exactly, or a lower bound."""
-    from rehydrate.cluster import executor_at
+    from rehydrate.experiments.cluster import executor_at
     from rehydrate.terminal import measurements
     from rehydrate.terminal.progress import progress_bar
-    from rehydrate_solvers.arena.entrants import Budget
-    from rehydrate_solvers.arena.exploiting import Exploit
-    from rehydrate_solvers.effort import Effort
+    from rehydrate_solvers.arena.exploit import Exploit
+    from rehydrate_solvers.arena.players import ThinkingTime
+    from rehydrate_solvers.budget import Budget
 
-    budget, effort = Budget(think_seconds, simulations), Effort()
-    job = Exploit(load_game(game), bot, probe, games, seed, budget, tuple(IMPORTED))
-    with progress_bar() as effort.on_progress, executor_at(scheduler, effort) as executor:
-        found = job.run(effort, executor)
+    thinking, budget = ThinkingTime(think_seconds, simulations), Budget()
+    job = Exploit(load_game(game), bot, probe, games, seed, thinking, tuple(IMPORTED))
+    with progress_bar() as budget.on_progress, executor_at(scheduler, budget) as executor:
+        found = job.run(budget, executor)
     if as_json:
         print_json(measurements.exploit_json(job, found))
     else:
         measurements.print_exploit(new_console(), job, found)
-    _end(found.fault, effort.interrupted)
+    _end(found.fault, budget.interrupted)
 
 
 def census(
@@ -96,20 +96,20 @@ def census(
     modules: Import = None,
 ) -> None:
     """Solve many random deals into a Parquet file."""
-    from rehydrate.census_taking import take_census
-    from rehydrate.cluster import executor_at
+    from rehydrate.experiments.census import take_census
+    from rehydrate.experiments.cluster import executor_at
     from rehydrate.terminal import measurements
     from rehydrate.terminal.progress import progress_bar
-    from rehydrate_solvers.effort import Effort
+    from rehydrate_solvers.budget import Budget
 
-    loaded, effort = load_game(game), Effort()
-    with progress_bar() as effort.on_progress, executor_at(scheduler, effort) as executor:
-        taken = take_census(loaded, deals, seed, out, resume, IMPORTED, effort, executor)
+    loaded, budget = load_game(game), Budget()
+    with progress_bar() as budget.on_progress, executor_at(scheduler, budget) as executor:
+        taken = take_census(loaded, deals, seed, out, resume, IMPORTED, budget, executor)
     if as_json:
         print_json(measurements.census_json(taken))
     elif taken.rows:
         measurements.print_census(new_console(), taken)
-    _end(taken.fault, effort.interrupted)
+    _end(taken.fault, budget.interrupted)
 
 
 def _end(fault: str | None, interrupted: bool) -> None:

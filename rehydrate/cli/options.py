@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import pyspiel
 import typer
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import load_game
-from rehydrate_solvers.user_modules import import_own
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import load_game
+from rehydrate_solvers.support.plugins import import_own
 
 FALSE_CLAIM, MISTAKE, INTERRUPTED = 1, 2, 130
 

@@ -9,11 +9,11 @@ import typer
 
 from rehydrate.cli.options import Deal, Import, Json, dealt, print_json
 from rehydrate.terminal.screen import new_console
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.loading import short_name
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.registry import short_name
 
 if TYPE_CHECKING:
-    from rehydrate.sitting import Sitting
+    from rehydrate.session.session import Session
     from rehydrate_solvers.tables.table import StrategyTable
 
 ThinkSeconds = Annotated[
@@ -38,8 +38,8 @@ def play(
     modules: Import = None,
 ) -> None:
     """Play against a bot."""
-    from rehydrate.records import check_unused
-    from rehydrate.sitting import Sitting
+    from rehydrate.session.record import check_unused
+    from rehydrate.session.session import Session
     from rehydrate.terminal.play import TerminalPlay
     from rehydrate_solvers.tables.table import load_table
 
@@ -48,7 +48,7 @@ def play(
     if resume:
         if (seat, seed, deal) != (None, None, None):
             raise RehydrateError("The record gives the seat, seed and deal. Leave those out.")
-        sitting = _resumed(record, game, level, loaded, think_seconds)
+        session = _resumed(record, game, level, loaded, think_seconds)
     else:
         if record is not None:
             check_unused(record, "Add --resume to carry on from it, or name another file.")
@@ -56,8 +56,8 @@ def play(
             raise RehydrateError("Name a game, as in `rehydrate play uptake`, or give --table.")
         chosen = dealt(loaded.game if game is None and loaded else game, deal)
         seed = secrets.randbelow(10**6) if seed is None else seed
-        sitting = Sitting(chosen, seat or 0, level or "best", seed, loaded, think_seconds)
-    TerminalPlay(new_console(), sitting, record).run()
+        session = Session(chosen, seat or 0, level or "best", seed, loaded, think_seconds)
+    TerminalPlay(new_console(), session, record).run()
 
 
 def _resumed(
@@ -66,9 +66,9 @@ def _resumed(
     level: str | None,
     table: "StrategyTable | None",
     think_seconds: float | None,
-) -> "Sitting":
-    from rehydrate.records import load_record
-    from rehydrate.sitting import Sitting
+) -> "Session":
+    from rehydrate.session.record import load_record
+    from rehydrate.session.session import Session
 
     if path is None:
         raise RehydrateError("--resume needs the file of the game. Add --record FILE.")
@@ -77,7 +77,7 @@ def _resumed(
         raise RehydrateError(
             f"Several people share the game in {path}. Open it from `rehydrate serve`."
         )
-    return Sitting.resumed(record, table, think_seconds)
+    return Session.resumed(record, table, think_seconds)
 
 
 def review(
@@ -88,30 +88,30 @@ def review(
     modules: Import = None,
 ) -> None:
     """Show what each of your moves in a saved game cost."""
-    from rehydrate.records import load_record
-    from rehydrate.reviewing import decisions, judge
-    from rehydrate.sitting import Sitting
+    from rehydrate.session.record import load_record
+    from rehydrate.session.review import decisions, judge
+    from rehydrate.session.session import Session
     from rehydrate.terminal.progress import progress_bar
     from rehydrate.terminal.review import show_review
-    from rehydrate_solvers.effort import Effort
+    from rehydrate_solvers.budget import Budget
     from rehydrate_solvers.tables.table import load_table
 
     loaded = None if table is None else load_table(table)
-    sitting = Sitting.resumed(load_record(record), loaded, think_seconds)
-    made, judgements, effort = decisions(sitting), [], Effort()
-    with progress_bar() as effort.on_progress, effort.noting_interrupts():
+    session = Session.resumed(load_record(record), loaded, think_seconds)
+    made, judgements, budget = decisions(session), [], Budget()
+    with progress_bar() as budget.on_progress, budget.noting_interrupts():
         for done, decision in enumerate(made):
-            if effort.interrupted:
+            if budget.interrupted:
                 break
-            effort.report("Reviewing", done, len(made), f"move {done + 1} of {len(made)}")
-            judgements.append(judge(sitting, decision))
+            budget.report("Reviewing", done, len(made), f"move {done + 1} of {len(made)}")
+            judgements.append(judge(session, decision))
     if as_json:
-        returns = list(sitting.record().returns) or None
+        returns = list(session.record().returns) or None
         moves = [judgement.as_json() for judgement in judgements]
-        print_json({"game": short_name(sitting.game), "returns": returns, "moves": moves})
+        print_json({"game": short_name(session.game), "returns": returns, "moves": moves})
     else:
-        show_review(new_console(), sitting, judgements)
-    if effort.interrupted:
+        show_review(new_console(), session, judgements)
+    if budget.interrupted:
         raise KeyboardInterrupt
 
 
@@ -130,9 +130,9 @@ def serve(
 ) -> None:
     """Open a card table in the browser."""
     from rehydrate.web import server
-    from rehydrate.web.house import House
+    from rehydrate.web.api import Api
     from rehydrate.web.saved import SavedGames
-    from rehydrate_solvers.files import CannotWrite
+    from rehydrate_solvers.support.atomic_write import CannotWrite
     from rehydrate_solvers.tables.table import load_table
 
     try:
@@ -142,8 +142,8 @@ def serve(
             raise
         print(f"Games will not be saved: give --records FOLDER. {error.problem}", file=sys.stderr)
         saved = None
-    house = House(saved, [load_table(path) for path in table or []], think_seconds)
-    server.run(house, host, port, opens_browser=browser and sys.stdout.isatty())
+    api = Api(saved, [load_table(path) for path in table or []], think_seconds)
+    server.run(api, host, port, opens_browser=browser and sys.stdout.isatty())
 
 
 COMMANDS = (play, review, serve)

@@ -17,12 +17,12 @@ def notebook(
     modules: Import = None,
 ) -> None:
     """Write a notebook that analyses a game."""
-    from rehydrate.publishing.starter import write_notebook
+    from rehydrate.starter import write_notebook
     from rehydrate.terminal.progress import progress_bar
-    from rehydrate_solvers.effort import Effort
+    from rehydrate_solvers.budget import Budget
 
     with progress_bar() as show:
-        path, summary = write_notebook(game, out, IMPORTED, Effort(on_progress=show))
+        path, summary = write_notebook(game, out, IMPORTED, Budget(on_progress=show))
     if as_json:
         print_json({"notebook": str(path), "summary": summary})
         return
@@ -41,9 +41,9 @@ def publish(
     modules: Import = None,
 ) -> None:
     """Run a folder of notebooks, and write them as a static site."""
-    from rehydrate import publishing
+    from rehydrate.site import publish as publish_site
 
-    site = publishing.publish(
+    site = publish_site(
         folder, out, cell_seconds=cell_seconds, jobs=jobs, modules=IMPORTED, progress=True
     )
     for warning in site.warnings:

@@ -19,7 +19,7 @@ from rehydrate.cli.options import (
     print_json,
 )
 from rehydrate.terminal.screen import new_console, printable
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 
 
 def solve(
@@ -42,14 +42,14 @@ def solve(
     """Solve a game and write its strategy table."""
     from rehydrate.terminal import reports
     from rehydrate.terminal.progress import progress_bar
-    from rehydrate_solvers.effort import Effort
-    from rehydrate_solvers.files import CannotWrite, check_writable
+    from rehydrate_solvers.budget import Budget
     from rehydrate_solvers.request import Request
-    from rehydrate_solvers.solving import Job
+    from rehydrate_solvers.solve import Job
+    from rehydrate_solvers.support.atomic_write import CannotWrite, check_writable
     from rehydrate_solvers.tables.cache import cache_path
 
     options = (method.lower(), target, seconds, iterations, seed, after, lock)
-    job, console = Job(Request(dealt(game, deal), *options), Effort(seconds)), new_console()
+    job, console = Job(Request(dealt(game, deal), *options), Budget(seconds)), new_console()
     if out is None:
         # A partial or locked solve must not take the place of the game's own table.
         variation = repr((job.root.history(), lock and Path(os.path.realpath(lock)))).encode()
@@ -62,13 +62,13 @@ def solve(
             raise RehydrateError(f"{error.problem} {mend}") from None
     if not as_json:
         reports.print_start(console, job)
-    with progress_bar() as job.effort.on_progress:
+    with progress_bar() as job.budget.on_progress:
         table = job.run(out, resume)
     if as_json:
         print_json(reports.solve_json(job, table))
     else:
         reports.print_solve(console, job, table, reports.play_options(game, table, job.written))
-    if job.effort.interrupted:
+    if job.budget.interrupted:
         raise typer.Exit(INTERRUPTED)
 
 
@@ -79,8 +79,8 @@ def verify(
     modules: Import = None,
 ) -> None:
     """Recompute what a table or a census claims. Exit 1 if a claim is false."""
-    from rehydrate.auditing import audit
     from rehydrate.terminal import reports
+    from rehydrate.verification import audit
 
     found: dict[str, list[dict[str, Any]]] = {"tables": [], "files": []}
     for finding in audit(path, quick, IMPORTED):
@@ -102,9 +102,9 @@ def export(
     modules: Import = None,
 ) -> None:
     """Write a table's rows, or a game's tree, for other programs."""
-    from rehydrate import exporting
+    from rehydrate import exports
 
-    exporting.export(source, out, progress=True)
+    exports.export(source, out, progress=True)
     if as_json:
         print_json({"source": source, "out": str(out)})
     else:

@@ -10,14 +10,14 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from rehydrate.census_taking import Census
+from rehydrate.experiments.census import Census
 from rehydrate.terminal.screen import printable, signed
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import game_string, load_game, short_name
-from rehydrate_solvers.arena.contest import Outcome
-from rehydrate_solvers.arena.exploiting import Exploit, Exploitation
-from rehydrate_solvers.arena.standings import standing
-from rehydrate_solvers.solving import KNOWN_CARDS
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import game_string, load_game, short_name
+from rehydrate_solvers.arena.exploit import Exploit, Exploitation
+from rehydrate_solvers.arena.ratings import standing
+from rehydrate_solvers.arena.tournament import Outcome
+from rehydrate_solvers.solve import KNOWN_CARDS
 
 MOST_BARS, LONGEST_BAR = 16, 30
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.markdown import Markdown
 
-from rehydrate.narration import names_at, view_with_names, with_names
-from rehydrate.pages import rules_page
-from rehydrate.sitting import Sitting
+from rehydrate.catalog import rules_page
+from rehydrate.session.messages import names_at, view_with_names, with_names
+from rehydrate.session.session import Session
 from rehydrate.terminal.progress import progress_bar
 from rehydrate.terminal.screen import (
     draw_menu,
@@ -20,11 +20,11 @@ from rehydrate.terminal.screen import (
     signed,
     with_cards,
 )
-from rehydrate_games.parts.errors import RehydrateError, nearest
-from rehydrate_games.parts.game import CardState
-from rehydrate_games.parts.loading import short_name
-from rehydrate_games.parts.typed_moves import find_move, find_steps
-from rehydrate_solvers import states
+from rehydrate_games.errors import RehydrateError, nearest
+from rehydrate_games.parts.spiel.game import CardState
+from rehydrate_games.parts.text.typed_moves import find_move, find_steps
+from rehydrate_games.registry import short_name
+from rehydrate_solvers.support import spiel
 
 HELP = "Type a move or its number, or hint, undo, rules or quit."
 LONGEST_LINE = 10_000  # characters
@@ -37,21 +37,21 @@ class _Quit(Exception):
 
 
 class TerminalPlay:
-    def __init__(self, console: Console, sitting: Sitting, record: Path | None = None) -> None:
-        self.console, self.sitting, self.record = console, sitting, record
-        self._news_told = len(self._news()) if sitting.moves else 0
+    def __init__(self, console: Console, session: Session, record: Path | None = None) -> None:
+        self.console, self.session, self.record = console, session, record
+        self._news_told = len(self._news()) if session.moves else 0
         self._warned_of_estimates = False
-        self._names = names_at({sitting.seat: ""}, sitting.game.num_players())
+        self._names = names_at({session.seat: ""}, session.game.num_players())
 
     def run(self) -> None:
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (importing it gives `input` line editing)
-        sitting = self.sitting
-        self.console.print(printable(short_name(sitting.game)), style="bold", soft_wrap=True)
-        self.console.print(f"You are player {sitting.seat}. The seed is {sitting.seed}.\n{HELP}")
+        session = self.session
+        self.console.print(printable(short_name(session.game)), style="bold", soft_wrap=True)
+        self.console.print(f"You are player {session.seat}. The seed is {session.seed}.\n{HELP}")
         try:
-            while not sitting.state.is_terminal():
-                if sitting.is_persons_turn:
+            while not session.state.is_terminal():
+                if session.is_persons_turn:
                     self._persons_turn()
                 else:
                     self._advance(None)
@@ -63,26 +63,26 @@ class TerminalPlay:
             self._save()
         if self.record is not None:
             path = shlex.quote(str(self.record))
-            over = sitting.state.is_terminal()
+            over = session.state.is_terminal()
             command = f"review {path}" if over else f"play --record {path} --resume"
             self.console.print(printable(f"Saved. Next: rehydrate {command}"), soft_wrap=True)
 
     def _save(self) -> None:
         if self.record is not None:
-            self.sitting.record().save(self.record)
+            self.session.record().save(self.record)
 
     def _persons_turn(self) -> None:
-        sitting = self.sitting
+        session = self.session
         self._save()
-        labels = states.labels_of(sitting.state, sitting.seat)
-        self._show_position(sitting.seat)
+        labels = spiel.labels_of(session.state, session.seat)
+        self._show_position(session.seat)
         self.console.print(draw_menu(labels))
         while True:
             typed = self._read()
             command = _command(typed, list(labels.values()))
             try:
                 if command == "undo":
-                    sitting.undo()
+                    session.undo()
                     self._news_told = len(self._news())
                     self.console.print("Took back your last move.")
                     return
@@ -98,7 +98,7 @@ class TerminalPlay:
             return
 
     def _steps(self, typed: str, labels: dict[int, str]) -> list[int]:
-        state = self.sitting.state
+        state = self.session.state
         try:
             if isinstance(state, CardState) and state.current_player() >= 0:
                 return find_steps(typed, state.position)
@@ -118,14 +118,14 @@ class TerminalPlay:
         return typed.replace("\ufeff", "").strip()
 
     def _obey(self, command: str) -> None:
-        sitting = self.sitting
+        session = self.session
         if command == "quit":
             raise _Quit
         if command == "rules":
-            self.console.print(Markdown(rules_page(sitting.game)))
+            self.console.print(Markdown(rules_page(session.game)))
         elif command == "hint":
-            with progress_bar() as sitting.coach.adviser.on_progress:
-                advice = sitting.advice(sitting.state, sitting.seat)
+            with progress_bar() as session.coach.adviser.on_progress:
+                advice = session.advice(session.state, session.seat)
             moves = [(move.label, move.probability, move.value) for move in advice]
             self.console.print(draw_moves(moves, f"Your value ({advice[0].status})"))
             if advice[0].status == "estimated":
@@ -134,46 +134,46 @@ class TerminalPlay:
             self.console.print(HELP)
 
     def _advance(self, action: int | None) -> None:
-        sitting = self.sitting
-        with progress_bar(not sitting.state.is_chance_node()) as show:
-            for bot in sitting.bots.values():
+        session = self.session
+        with progress_bar(not session.state.is_chance_node()) as show:
+            for bot in session.bots.values():
                 bot.adviser.on_progress = show
-            played = sitting.advance(action)
+            played = session.advance(action)
         for move in played:
             label = with_names(move.label, self._names)
             self.console.print(with_cards(f"{self._names[move.player]}: {label}"))
-            if not move.proved and sitting.bots[move.player].level == "best":
+            if not move.proved and session.bots[move.player].level == "best":
                 self._warn_of_estimates()
         # The last news of a game is the prompt of its final screen.
-        for news in self._news()[self._news_told : -1 if sitting.state.is_terminal() else None]:
+        for news in self._news()[self._news_told : -1 if session.state.is_terminal() else None]:
             self.console.print(with_cards(with_names(news, self._names), "bold"))
             self._news_told += 1
 
     def _warn_of_estimates(self) -> None:
         if not self._warned_of_estimates:
             self._warned_of_estimates = True
-            self.console.print(printable(self.sitting.why_estimated()), style="dim", soft_wrap=True)
+            self.console.print(printable(self.session.why_estimated()), style="dim", soft_wrap=True)
 
     def _show_position(self, viewer: int | None) -> None:
-        state, seat = self.sitting.state, self.sitting.seat
+        state, seat = self.session.state, self.session.seat
         self.console.print()
         if isinstance(state, CardState):
             view = view_with_names(state.view(viewer), self._names)
             self.console.print(draw_view(view, self._name), with_cards(view.prompt, "bold"))
-        elif viewer is None or states.hides_nothing(self.sitting.game):
+        elif viewer is None or spiel.hides_nothing(self.session.game):
             self.console.print(printable(str(state)))
         else:
             self.console.print(printable(state.information_state_string(seat)))
 
     def _show_ending(self) -> None:
         self._show_position(None)
-        returns = self.sitting.state.returns()
-        own = returns[self.sitting.seat]
+        returns = self.session.state.returns()
+        own = returns[self.session.seat]
         outcome = "You lose" if own < max(returns) else "You win" if own > min(returns) else "Level"
         self.console.print(f"{outcome}: {signed(own)}.", style="bold")
 
     def _news(self) -> list[str]:
-        state = self.sitting.state
+        state = self.session.state
         return state.position.announcements() if isinstance(state, CardState) else []
 
     def _name(self, player: int) -> str:

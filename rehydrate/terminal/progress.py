@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import rich.progress
 
 from rehydrate.terminal.screen import new_console
-from rehydrate_solvers.effort import Progress
+from rehydrate_solvers.budget import Progress
 
 REDRAW_SECONDS, LOG_SECONDS = 0.1, 5.0
 

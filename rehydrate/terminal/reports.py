@@ -9,14 +9,14 @@ from rich.table import Table
 
 from rehydrate.analysis.lines import likeliest_steps
 from rehydrate.terminal.screen import draw_moves, draw_view, printable, signed, with_cards
-from rehydrate_games.parts.game import CardGame, CardState
-from rehydrate_games.parts.loading import game_string, short_name
-from rehydrate_solvers import states
+from rehydrate_games.parts.spiel.game import CardGame, CardState
+from rehydrate_games.registry import game_string, short_name
 from rehydrate_solvers.bots.advice import advice_from
-from rehydrate_solvers.solving import Job
+from rehydrate_solvers.solve import Job
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import StrategyTable
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 LONGEST_LINE = 60  # moves
 
@@ -70,7 +70,7 @@ def print_start(console: Console, job: Job) -> None:
     """Shown before the wait."""
     console.print(printable(short_name(job.request.game)), style="bold", soft_wrap=True)
     cards_are_out = isinstance(job.root, CardState) and not job.root.is_chance_node()
-    if cards_are_out and states.hides_nothing(job.request.game):
+    if cards_are_out and spiel.hides_nothing(job.request.game):
         console.print(draw_view(job.root.view(None), "player {}".format))
     elif cards_are_out and job.request.after and (mover := job.root.current_player()) >= 0:
         console.print(draw_view(job.root.view(mover), "player {}".format))
@@ -84,7 +84,7 @@ def play_options(game_name: str, table: StrategyTable, written: Path | None) -> 
 
 def _first_row(table: StrategyTable) -> Row | None:
     root = table.root()
-    movers = states.movers(root) if table.method == "minimax" or table.specialist else []
+    movers = spiel.movers(root) if table.method == "minimax" or table.specialist else []
     return table.stored_row(root, movers[0]) if movers else None
 
 
@@ -96,7 +96,7 @@ def _best_line(table: StrategyTable) -> list[str]:
 def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
     header = table.header
     value = f"{signed(table.value)} for player 0"
-    if not states.has_a_value(table.game):
+    if not spiel.has_a_value(table.game):
         value = ", ".join(f"{signed(v)} for player {p}" for p, v in enumerate(table.values))
     if "intervals_95" in header.evidence:
         low, high = header.evidence["intervals_95"][0]
@@ -132,7 +132,7 @@ def _meaning(table: StrategyTable) -> str:
     missed = (
         "" if table.target_met else f"; the target {table.header.settings['target']:g} is not met"
     )
-    if states.has_a_value(table.game):
+    if spiel.has_a_value(table.game):
         return f"exploitability {gap:.2e}, {'solved' if table.solved else 'not solved'}{missed}"
     verdict = "an approximate equilibrium" if table.near_equilibrium else "not an equilibrium"
     return f"NashConv {gap * players:.2e}, {verdict}{missed}"

@@ -4,18 +4,18 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from rehydrate.reviewing import Judgement
-from rehydrate.sitting import Sitting
+from rehydrate.session.review import Judgement
+from rehydrate.session.session import Session
 from rehydrate.terminal.screen import printable, signed, with_cards
-from rehydrate_games.parts.loading import short_name
+from rehydrate_games.registry import short_name
 
 
-def show_review(console: Console, sitting: Sitting, judgements: list[Judgement]) -> None:
-    console.print(printable(short_name(sitting.game)), style="bold", soft_wrap=True)
+def show_review(console: Console, session: Session, judgements: list[Judgement]) -> None:
+    console.print(printable(short_name(session.game)), style="bold", soft_wrap=True)
     if not judgements:
         console.print("No move in this record was a person's free choice.")
         return
-    shared = len(sitting.people) > 1
+    shared = len(session.people) > 1
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title in ("", *["Player"] * shared, "Move", "Value", "Cost", "Better", "Status"):
         table.add_column(title, justify="right" if title in ("", "Value", "Cost") else "left")
@@ -30,15 +30,15 @@ def show_review(console: Console, sitting: Sitting, judgements: list[Judgement])
             played.status,
         )
     console.print(table, "")
-    for seat, name in sitting.people.items():
+    for seat, name in session.people.items():
         costs = [judgement.cost for judgement in judgements if judgement.player == seat]
         line = f"{name or f'Player {seat}'}: {costs.count(0)} of {len(costs)} moves cost nothing."
         if total := sum(filter(None, costs)):
             line += f" The rest cost {total:.3g} in all."
         if None in costs:
             line += f" {costs.count(None)} could not be valued."
-        if sitting.state.is_terminal():
-            line += f" The result was {signed(sitting.state.returns()[seat])}."
+        if session.state.is_terminal():
+            line += f" The result was {signed(session.state.returns()[seat])}."
         console.print(printable(line))
     if any(judgement.played.status == "estimated" for judgement in judgements):
         console.print("An estimated cost is the bot's opinion, not a proof.", style="dim")

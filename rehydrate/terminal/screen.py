@@ -10,8 +10,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rehydrate_games.parts.cards import Card, card_named
-from rehydrate_games.parts.typed_moves import menu_numbers
+from rehydrate_games.parts.cards.card import Card, card_named
+from rehydrate_games.parts.text.typed_moves import menu_numbers
 from rehydrate_games.parts.view import Blank, View, Zone
 
 CARDS_A_LINE = 13

@@ -8,13 +8,12 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from rehydrate.pages import parameter_meanings, rules_page
-from rehydrate.standing import standing
-from rehydrate.web.faces import face
+from rehydrate.catalog import parameter_meanings, rules_page, solved_status
+from rehydrate.web.card_svg import face
 from rehydrate.web.markup import joined, tag
-from rehydrate_games.parts.errors import RehydrateError, quoted
-from rehydrate_games.parts.game import REGISTRY, CardGame
-from rehydrate_games.parts.loading import load_game
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
+from rehydrate_games.registry import load_game
 
 
 def own_game(text: str) -> CardGame:
@@ -37,7 +36,7 @@ def listing(name: str) -> dict[str, Any]:
         "designer": about.designer,
         "summary": about.summary,
         "players": list(about.players),
-        "standing": standing(name)._asdict(),
+        "standing": solved_status(name)._asdict(),
         "variants": [field.name for field in _parameters(game) if _is_variant(field)],
         "picture": joined(*(tag("div", "rh-card", face(card)) for card in cards)),
     }

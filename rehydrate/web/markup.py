@@ -4,7 +4,7 @@ import html
 import re
 from pathlib import Path
 
-from rehydrate_games.parts.cards import card_named
+from rehydrate_games.parts.cards.card import card_named
 
 STATIC = Path(__file__).parent / "static"
 _CARD = re.compile(r"\b([2-9TJQKA][SHDC]|[RB]J)\b")

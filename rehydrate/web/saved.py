@@ -8,11 +8,11 @@ from pathlib import Path
 
 import platformdirs
 
-from rehydrate.records import LARGEST_FILE, Record, parse_record
+from rehydrate.session.record import LARGEST_FILE, Record, parse_record
 from rehydrate.web.lobby import own_game
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.text_files import read_text
-from rehydrate_solvers.files import check_writable
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.text.files import read_text
+from rehydrate_solvers.support.atomic_write import check_writable
 
 _KEY = re.compile(r"\w+-[0-9a-f]{16}")
 

@@ -15,11 +15,11 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rehydrate.failures import explained
-from rehydrate.web.guards import Guards, is_loopback, reply
-from rehydrate.web.house import House
+from rehydrate.web.api import Api
 from rehydrate.web.markup import STATIC
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.text_files import parse_json
+from rehydrate.web.security import SecurityMiddleware, is_loopback, reply
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.text.files import parse_json
 
 LARGEST_REQUEST = 2_000_000  # bytes
 _TYPES = {
@@ -30,7 +30,7 @@ _TYPES = {
 }
 
 
-def application(house: House, host: str) -> ASGIApp:
+def application(api: Api, host: str) -> ASGIApp:
     files = {path.name: path for path in STATIC.iterdir() if path.suffix in _TYPES}
 
     async def file(request: Request) -> Response:
@@ -57,7 +57,7 @@ def application(house: House, host: str) -> ASGIApp:
         name = request.path_params["name"]
         try:
             return reply(
-                *await anyio.to_thread.run_sync(house.ask, name, fields, abandon_on_cancel=True)
+                *await anyio.to_thread.run_sync(api.ask, name, fields, abandon_on_cancel=True)
             )
         except Exception as error:
             if (message := explained(error)) is None:
@@ -65,7 +65,7 @@ def application(house: House, host: str) -> ASGIApp:
             return reply(500, {"error": message})
 
     routes = [Route("/api/{name}", ask, methods=["POST"]), Route("/{name:path}", file)]
-    return Guards(Starlette(routes=routes), host)
+    return SecurityMiddleware(Starlette(routes=routes), host)
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -80,8 +80,8 @@ def listening(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def server_for(house: House, host: str) -> uvicorn.Server:
-    app = application(house, host)
+def server_for(api: Api, host: str) -> uvicorn.Server:
+    app = application(api, host)
     return uvicorn.Server(
         uvicorn.Config(
             app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1
@@ -89,15 +89,15 @@ def server_for(house: House, host: str) -> uvicorn.Server:
     )
 
 
-def run(house: House, host: str, port: int, opens_browser: bool) -> None:
+def run(api: Api, host: str, port: int, opens_browser: bool) -> None:
     with listening(host, port) as listener:
         shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}/"
         print(f"The table is open at {address}", flush=True)
-        if house.saved is not None:
-            print(f"Games are saved in {house.saved.folder}. Ctrl-C stops the server.", flush=True)
+        if api.saved is not None:
+            print(f"Games are saved in {api.saved.folder}. Ctrl-C stops the server.", flush=True)
         if not is_loopback(host):
             print("There are no accounts: anyone who can reach it can open any game.", flush=True)
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server_for(house, host).run([listener])
+        server_for(api, host).run([listener])

@@ -10,10 +10,10 @@ import anywidget
 import pyspiel
 import traitlets
 
-from rehydrate.sitting import Sitting
-from rehydrate.web.house import House
+from rehydrate.session.session import Session
+from rehydrate.web.api import Api
 from rehydrate.web.markup import STATIC, static_text
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 
 _IMPORT = re.compile(r'^import .* from "\./(.+)";$', re.MULTILINE)
 
@@ -33,29 +33,29 @@ class TableWidget(anywidget.AnyWidget):
     _css = static_text(*sorted(path.name for path in STATIC.glob("*.css")))
     route = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, house: House, route: str) -> None:
+    def __init__(self, api: Api, route: str) -> None:
         super().__init__(route=route)
-        self._house = house
+        self._api = api
         self.on_msg(self._answer)
 
     @property
     def state(self) -> pyspiel.State:
         """A copy of the position at the table, hidden cards and all."""
-        return self._sitting.state.clone()
+        return self._session.state.clone()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the record of the game so far."""
-        self._sitting.record().save(Path(path))
+        self._session.record().save(Path(path))
 
     @property
-    def _sitting(self) -> Sitting:
-        if not self._house.tables:
+    def _session(self) -> Session:
+        if not self._api.tables:
             raise RehydrateError("No game has begun in this widget. Start one first.")
-        return next(reversed(self._house.tables.values())).sitting
+        return next(reversed(self._api.tables.values())).session
 
     def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
         try:
-            status, reply = self._house.ask(str(message.get("request")), message.get("fields"))
+            status, reply = self._api.ask(str(message.get("request")), message.get("fields"))
         except (Exception, KeyboardInterrupt) as error:  # unanswered, the page would wait for ever
             traceback.print_exc()
             status, reply = 500, {"error": f"The kernel stopped that: {error!r}"}

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import short_name
-from rehydrate_games.parts.position import bare
-from rehydrate_solvers import states
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.registry import short_name
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.deals import with_deal_completed
-from rehydrate_solvers.effort import Effort
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.solving import Job, can_prove
+from rehydrate_solvers.solve import Job, can_prove
 from rehydrate_solvers.specialists import exact_search, specialist_for
+from rehydrate_solvers.support import spiel
 
 MOST_DEALS = 2**32  # so that no two seeds of a census share the seed of a deal
 LARGEST_SEED = 2**31 - 1
@@ -63,12 +63,12 @@ def _count(game: CardGame, census_seed: int, number: int) -> Count:
     seed = deal_seed(census_seed, number)
     dealt = with_deal_completed(game, seed)
     which, specialist = (number, seed, dealt.settings.deal), specialist_for(dealt)
-    if not states.is_searchable(dealt) or (specialist is not None and specialist.solves):
-        table = Job(Request(dealt, seed=seed), Effort()).run()
+    if not spiel.is_searchable(dealt) or (specialist is not None and specialist.solves):
+        table = Job(Request(dealt, seed=seed), Budget()).run()
         proof = (table.status, table.exploitability, table.method)
         return Count(*which, table.value, table.values, *proof, None)
     # The value and one move cost a fraction of a table, which values every move.
-    search, root, effort = exact_search(dealt), bare(dealt.new_initial_state()), Effort()
-    values, player = states.both_values(dealt, search.value(root, effort)), root.current_player()
-    move = root.action_to_string(player, search.best_action(root, effort)) if player >= 0 else None
+    search, root, budget = exact_search(dealt), bare(dealt.new_initial_state()), Budget()
+    values, player = spiel.both_values(dealt, search.value(root, budget)), root.current_player()
+    move = root.action_to_string(player, search.best_action(root, budget)) if player >= 0 else None
     return Count(*which, values[0], values, "exact", 0.0, "minimax", move)

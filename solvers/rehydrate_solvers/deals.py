@@ -5,12 +5,12 @@ import random
 
 import pyspiel
 
-from rehydrate_games.parts.cards import Cards, join_cards, without_all
+from rehydrate_games.parts.cards.card import Cards, join_cards, without_all
+from rehydrate_games.parts.cards.deal import Pile
 from rehydrate_games.parts.chance import drawn, shuffled
-from rehydrate_games.parts.dealing import Pile
-from rehydrate_games.parts.game import CardGame, CardState
-from rehydrate_games.parts.position import CHANCE
+from rehydrate_games.parts.seats import CHANCE
 from rehydrate_games.parts.settings import Settings
+from rehydrate_games.parts.spiel.game import CardGame, CardState
 
 MOST_DEALS = 720
 MOST_WORK = 2**25  # deals x 2^cards, since each card roughly doubles the cost of a deal

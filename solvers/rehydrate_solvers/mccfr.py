@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.position import TERMINAL, bare
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.seats import TERMINAL
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.states import (
+from rehydrate_solvers.support.spiel import (
     State,
     actions_of,
     after,
@@ -38,7 +39,7 @@ MOST_BYTES = 1_000_000_000  # roughly, for stored sets; further ones are played 
 TRIAL_GAMES, TRIAL_MOVES = 10_000, 300_000
 
 
-class Node(NamedTuple):
+class InfoSet(NamedTuple):
     labels: dict[int, str]
     regret: list[float]
     average: list[float]
@@ -50,7 +51,7 @@ class Mccfr:
     def __init__(self, game: pyspiel.Game, seed: int) -> None:
         self.game, self.seed = game, seed
         self.kind = knowledge_key_kind(game)
-        self.nodes: dict[tuple[int, str], Node] = {}
+        self.nodes: dict[tuple[int, str], InfoSet] = {}
         self.iterations = self.moves = self.bytes_used = 0
         self._root = bare(game.new_initial_state())
         self._menus: dict[tuple[tuple[int, str], ...], dict[int, str]] = {}
@@ -92,22 +93,22 @@ class Mccfr:
                 node.regret[other] += estimate * ((other == index) - strategy[index])
             onward *= strategy[index] / chosen
 
-    def _node(self, state: State, player: int) -> Node:
+    def _node(self, state: State, player: int) -> InfoSet:
         key = (player, key_of(state, player, self.kind))
         node = self.nodes.get(key)
         if node is None:
             labels = labels_of(state, player)
-            node = Node(labels, *([0.0] * len(labels) for _ in range(4)))
+            node = InfoSet(labels, *([0.0] * len(labels) for _ in range(4)))
             if self.bytes_used < MOST_BYTES:
                 self._store(key, node)
         return node
 
-    def _store(self, key: tuple[int, str], node: Node) -> None:
+    def _store(self, key: tuple[int, str], node: InfoSet) -> None:
         labels = self._menus.setdefault(tuple(node.labels.items()), node.labels)
         self.nodes[key] = node._replace(labels=labels)
         self.bytes_used += 600 + len(key[1]) + 200 * len(labels)
 
-    def strategy_at(self, node: Node) -> list[float]:
+    def strategy_at(self, node: InfoSet) -> list[float]:
         # A lone player is never the one whose average is kept.
         return _shares(node.average if any(node.average) else [max(r, 0.0) for r in node.regret])
 
@@ -143,7 +144,7 @@ class Mccfr:
         sums, first = earlier.extras["resume.sums"], earlier.rows.first
         for index, row in enumerate(earlier.rows):
             labels = dict(zip(row.actions, row.labels, strict=True))
-            node = Node(labels, *sums[:, first[index] : first[index + 1]].tolist())
+            node = InfoSet(labels, *sums[:, first[index] : first[index + 1]].tolist())
             self._store((row.player, row.key), node)
         self.iterations, self.moves = (earlier.header.settings[n] for n in ("iterations", "moves"))
 
@@ -183,7 +184,7 @@ def _shares(weights: list[float]) -> list[float]:
 
 def solve_by_sampling(
     request: Request,
-    effort: Effort,
+    budget: Budget,
     earlier: StrategyTable | None = None,
     checkpoint: Callable[[StrategyTable], object] | None = None,
 ) -> StrategyTable:
@@ -196,9 +197,9 @@ def solve_by_sampling(
     while (done := max(run.iterations / last, run.moves / most_moves)) < 1:
         run.iterate()
         detail = f"{run.iterations:,} iterations, {len(run.nodes):,} information sets"
-        effort.report("Sampling", max(done, effort.elapsed / effort.seconds), 1, detail)
-        if effort.spent:
+        budget.report("Sampling", max(done, budget.elapsed / budget.seconds), 1, detail)
+        if budget.spent:
             return run.table(request, finished=False)
         if checkpoint is not None:
-            effort.now_and_then(lambda: checkpoint(run.table(request, finished=False)))
+            budget.now_and_then(lambda: checkpoint(run.table(request, finished=False)))
     return run.table(request, finished=True)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
-from rehydrate_solvers.states import largest_return
+from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_solvers.support.spiel import largest_return
 
 CFR_METHODS = ("cfr", "cfr+", "dcfr", "pcfr+")
 METHODS = ("auto", "minimax", *CFR_METHODS, "mccfr", "lp", "specialist")

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 import rehydrate
 from clicking import click_a_move, click_to_the_end, sit_down, version, wait_past
 from helpers import DATA
-from rehydrate.records import load_record
-from rehydrate.sitting import Sitting
-from rehydrate.web.faces import SHAPES, spoken
+from rehydrate.session.record import load_record
+from rehydrate.session.session import Session
+from rehydrate.web.card_svg import SHAPES, spoken
 from rehydrate_solvers.tables.cache import cache_path
 from serving import at
 
@@ -33,15 +33,15 @@ def button(page, name):
 
 
 def own_moves(table):
-    return [move.label for move in table.sitting.moves if move.player == 0]
+    return [move.label for move in table.session.moves if move.player == 0]
 
 
 @pytest.mark.parametrize("name", ["uptake", "liar", "poker_menteur", "gin_rummy"])
 def test_a_game_is_played_to_the_end_by_clicking(page, served, name):
     table = sit_down(page, served, name, level="best" if "gin" in name else "random")
     click_to_the_end(page, random.Random(4))
-    won = table.sitting.state.returns()[0] > 0
-    assert table.sitting.state.is_terminal()
+    won = table.session.state.returns()[0] > 0
+    assert table.session.state.is_terminal()
     expect(page.locator(".rh-ending h2")).to_have_text("You win" if won else "Bot wins")
 
 
@@ -90,11 +90,11 @@ def test_a_stale_move_is_refused_and_the_table_catches_up(page, served):
     scene = table.scene()
     elsewhere = served.ask("move", **at(scene), action=scene["moves"][0]["action"])
     served.ask("step", **at(elsewhere))
-    before = list(table.sitting.moves)
+    before = list(table.session.moves)
     page.get_by_role("button", name="guess").first.click()
     expect(page.get_by_role("alert")).to_contain_text("changed nothing")
     expect(button(page, "challenge")).to_be_visible()
-    assert table.sitting.moves == before
+    assert table.session.moves == before
     assert "409" in page.errors.pop()
 
 
@@ -109,7 +109,7 @@ def test_no_response_names_a_card_that_the_player_has_not_seen(page, served):
     expect(page.locator("button.rh-advice").first).to_be_visible()
     texts = [response.text() for response in responses]
     sent = " ".join(texts).replace(json.dumps(SHAPES)[1:-1], "")  # whose curves read like cards
-    known, deck = table.sitting.state.information_state_string(0), table.sitting.game.settings.deck
+    known, deck = table.session.state.information_state_string(0), table.session.game.settings.deck
     named = {c.name for c in deck if re.search(rf"\b{c.name}\b|{spoken(c)}", sent)}
     assert named == {card.name for card in deck if card.name in known}
     assert 10 < len(named) < 26
@@ -128,7 +128,7 @@ def test_markup_in_a_label_stays_text(page, served):
     Path("odd.efg").write_text(
         f'EFG 2 R "{MARKUP}" {{ "" }} p "" 1 1 {{ "{MARKUP}" "b" }} 0 t "" 1 {{ 1 }} t "" 0'
     )
-    table = served.house.seat(Sitting(rehydrate.load_game("odd.efg"), 0, "best", 0))
+    table = served.house.seat(Session(rehydrate.load_game("odd.efg"), 0, "best", 0))
     page.goto(f"{served.url}#/table/{table.key}")
     button(page, MARKUP).click()
     button(page, "Review the game").click()

@@ -4,7 +4,7 @@ import pytest
 
 import rehydrate
 from helpers import labels, naive_value, played
-from rehydrate_games.parts.cards import parse_cards
+from rehydrate_games.parts.cards.card import parse_cards
 
 TWELVE = "abstrac(ranks=3,deal=AS-KH-QD-AC-KS-QH-AD-KC-AH-KD-QS-QC"
 

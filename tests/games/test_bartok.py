@@ -4,8 +4,8 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate_games.parts.cards import card_named
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from rehydrate_games.parts.cards.card import card_named
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["small,fouls=true,foul_ends_turn=false,jokers=2,rules=feed.any.any-again.A.any"]
 
@@ -107,13 +107,13 @@ def test_an_empty_stock_is_refilled_from_the_pile_or_else_a_draw_is_a_pass():
     assert list(labels(state)) == ["deal AS"]
 
 
-def test_a_card_taken_back_stays_in_every_imagined_hand():
+def test_a_card_taken_back_stays_in_every_determinized_hand():
     state = played(
         "bartok(players=2,hand_size=2)", *(f"deal {c}" for c in ["9H", "2S", "3S", "4C", "5C"])
     )
     for move in ("play 2S", "deal KD"):
         state.apply_action(labels(state)[move])
-    hands = {world.hands[0] for world in worlds(state, 1)}
+    hands = {position.hands[0] for position in determinizations(state, 1)}
     assert len(hands) > 10
     assert all(card_named("2S") in hand for hand in hands)
 

@@ -6,7 +6,7 @@ import rehydrate
 from helpers import labels, played, random_game
 from rehydrate_games.bugami import MISERE
 from rehydrate_games.parts import Suit
-from tables_of_cards import cards_in_zones, deal, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations
 
 ALSO_CONFORMS = ["players=3,ranks=4,suits=2,rounds=2"]
 
@@ -68,9 +68,13 @@ def test_bids_are_secret_until_the_last():
         assert first.information_state_string(player) == second.information_state_string(player)
         assert first.observation_tensor(player) == second.observation_tensor(player)
         assert first.information_state_tensor(player) == second.information_state_tensor(player)
-    assert {world.bids for world in worlds(first, 1)} == {(b, MISERE, None) for b in (0, 1, MISERE)}
+    assert {position.bids for position in determinizations(first, 1)} == {
+        (b, MISERE, None) for b in (0, 1, MISERE)
+    }
     last = played(f"bugami({SIX})", *BIDS)
-    assert {world.bids for world in worlds(last, 2)} == {(Suit.HEARTS, Suit.SPADES, MISERE)}
+    assert {position.bids for position in determinizations(last, 2)} == {
+        (Suit.HEARTS, Suit.SPADES, MISERE)
+    }
 
 
 def test_the_deal_moves_on_and_scores_add_up():
@@ -99,8 +103,10 @@ def test_every_card_is_taken_once_and_shown_voids_are_kept(players, leftovers):
         assert sorted(gone + cards_in_zones(state, "Hand", "Leftovers")) == list(game.settings.deck)
         if number == 38:
             assert voids
-            for world in worlds(state, 0, 5):
-                assert not [c for p, suit in voids for c in world.hands[p] if c.suit == suit]
+            for determinization in determinizations(state, 0, 5):
+                assert not [
+                    c for p, suit in voids for c in determinization.hands[p] if c.suit == suit
+                ]
         (card,) = position.touches(states[players + number + 1].history()[-1])
         gone.append(card)
         if position.trick and card.suit != position.trick[0].suit:

@@ -5,8 +5,8 @@ import pytest
 import rehydrate
 from helpers import labels, played, random_game
 from rehydrate_games.chinese_ten import card_points
-from rehydrate_games.parts.cards import ALL_CARDS, parse_cards
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from rehydrate_games.parts.cards.card import ALL_CARDS, parse_cards
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 
 def dealt(table, hand, stock, parameters=""):
@@ -95,9 +95,9 @@ def test_resampling_deals_only_cards_not_yet_seen():
     states = random_game(rehydrate.load_game("chinese_ten"), random.Random(0))
     state = next(state for state in states[60:] if state.current_player() == 0)
     unseen = sorted([*state.position.hands[1], *stock_of(state)])
-    found = list(worlds(state, 0, 5))
-    assert all(sorted(world.hands[1] + world.deal.stock) == unseen for world in found)
-    assert len({world.hands[1] for world in found}) > 5
+    found = list(determinizations(state, 0, 5))
+    assert all(sorted(position.hands[1] + position.deal.stock) == unseen for position in found)
+    assert len({position.hands[1] for position in found}) > 5
 
 
 def test_action_numbers_and_strings_are_pinned():

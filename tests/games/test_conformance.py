@@ -10,8 +10,8 @@ import rehydrate
 from helpers import slow
 from rehydrate_games.liar import Liar
 from rehydrate_games.parts import Fact, Limits, sole_winner
-from rehydrate_games.parts.game import REGISTRY, CardState
 from rehydrate_games.parts.rules import Rules
+from rehydrate_games.parts.spiel.game import REGISTRY, CardState
 from rehydrate_games.uptake import Uptake, UptakeSettings
 
 # OpenSpiel's own simulation makes every tensor at every step, so long games are cut short.

@@ -4,9 +4,9 @@ import pytest
 
 import rehydrate
 from helpers import all_states, labels, played, random_game, slow
-from rehydrate.sitting import Sitting
-from rehydrate_games.parts.bit_sets import mask_of
-from rehydrate_games.parts.wares import parse_wares
+from rehydrate.session.session import Session
+from rehydrate_games.diy_card_game.wares import parse_wares
+from rehydrate_games.parts.cards.masks import mask_of
 
 ALSO_CONFORMS = ["version=2,players=3,max_turns=12", "version=3,players=3,max_turns=12"]
 
@@ -26,7 +26,7 @@ def dealt_in_secret(parameters, *moves):
     return at(parameters, *[f"deal {card}" for card in HANDS.split("-")], *moves)
 
 
-def worlds(state, player, count=60):
+def determinizations(state, player, count=60):
     rng = random.Random(0)
     return [state.resample_from_infostate(player, rng.random) for _ in range(count)]
 
@@ -137,7 +137,9 @@ def test_who_sees_what():
 def test_resampling_keeps_the_answers_and_the_cards_passed():
     moves = ("ask player 1", "ask for 6", "hand over 6h", "ask player 1", "ask for 5", "deal 3f")
     moves += ("yes, keep it", "ask player 0", "ask for 4", "hand over 4c", "no, end the turn")
-    theirs = [hands(world)[1].split() for world in worlds(dealt_in_secret("", *moves), 0)]
+    theirs = [
+        hands(position)[1].split() for position in determinizations(dealt_in_secret("", *moves), 0)
+    ]
     assert all("4c" in hand and not any(card[0] == "5" for card in hand) for hand in theirs)
     assert len(set(map(tuple, theirs))) > 40
 
@@ -150,8 +152,8 @@ def test_resampling_reaches_every_world_that_fits_and_no_other():
     for _ in state.history():
         children = [before.child(action) for before in found for action in before.legal_actions()]
         found = [s for s in children if known.startswith(s.information_state_string(0))]
-    fitting = {tuple(world.history()) for world in found}
-    assert {tuple(world.history()) for world in worlds(state, 0, 200)} == fitting
+    fitting = {tuple(position.history()) for position in found}
+    assert {tuple(position.history()) for position in determinizations(state, 0, 200)} == fitting
     assert len(fitting) == 12
 
 
@@ -168,15 +170,17 @@ def test_no_card_or_coin_is_lost_and_resampling_fits_throughout(rules):
             assert min(*state.position.coins, state.position.bank) >= 0
         for state in [*rng.sample(states, 5), states[-1]]:
             player = rng.randrange(game.num_players())
-            world = state.resample_from_infostate(player, rng.random)
-            assert world.information_state_string(player) == state.information_state_string(player)
+            position = state.resample_from_infostate(player, rng.random)
+            assert position.information_state_string(player) == state.information_state_string(
+                player
+            )
 
 
 def test_a_secret_deal_also_fixes_the_first_draws():
-    sitting = Sitting(rehydrate.load_game(f"diy_card_game(deal={HANDS}-3f)"), 0, "random", seed=0)
+    session = Session(rehydrate.load_game(f"diy_card_game(deal={HANDS}-3f)"), 0, "random", seed=0)
     for action in [None] * 6 + [0, None]:
-        sitting.advance(action)
-    assert sitting.state.information_state_string(0).endswith("1a 2b 4c ?? ?? ??; 0 shop 3f")
+        session.advance(action)
+    assert session.state.information_state_string(0).endswith("1a 2b 4c ?? ?? ??; 0 shop 3f")
 
 
 @slow

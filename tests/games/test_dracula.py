@@ -5,8 +5,8 @@ import pytest
 import rehydrate
 from helpers import labels, played, random_game
 from rehydrate_games.dracula import line_score, line_scores
-from rehydrate_games.parts.cards import card_named, parse_cards
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from rehydrate_games.parts.cards.card import card_named, parse_cards
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["rounds=2,reshuffle=true,hand_size=3,jokers=0"]
 
@@ -87,8 +87,10 @@ def test_six_rounds_use_every_card_and_the_last_hand_can_be_worked_out(seed):
         cards = cards_in_zones(state, "Grid", "Used", "Hand") + stock_of(state)
         assert sorted(cards) == list(game.settings.deck)
     assert (len(turns), stock_of(turns[-1])) == (6 * 8 + 1, [])
-    assert {world.hands for world in worlds(turns[40], 0, 2)} == {turns[40].position.hands}
-    assert len({world.hands for world in worlds(turns[32], 0, 2)}) > 1
+    assert {position.hands for position in determinizations(turns[40], 0, 2)} == {
+        turns[40].position.hands
+    }
+    assert len({position.hands for position in determinizations(turns[32], 0, 2)}) > 1
 
 
 def test_action_numbers_and_strings_are_pinned():

@@ -6,8 +6,8 @@ import pytest
 import rehydrate
 from helpers import all_states, labels, naive_value, played, random_game
 from rehydrate_games.parts import Suit
-from rehydrate_games.parts.cards import card_named, parse_cards
-from tables_of_cards import cards_in_zones, stock_of, worlds
+from rehydrate_games.parts.cards.card import card_named, parse_cards
+from tables_of_cards import cards_in_zones, determinizations, stock_of
 
 SIX = "german_whist(ranks=3,suits=2,hand_size=2,deal=KS-AH-QH-KH-QS-AS)"
 
@@ -71,16 +71,21 @@ def test_every_card_is_played_once_and_the_last_thirteen_tricks_score(seed):
             assert sum(state.position.scores) == max(len(gone) // 2 - 13, 0)
             gone += state.position.touches(following.history()[-1])
     assert (len(gone), sum(states[-1].position.scores)) == (52, 13)
-    assert {world.hands for world in worlds(states[-20], 0, 2)} == {states[-20].position.hands}
+    assert {position.hands for position in determinizations(states[-20], 0, 2)} == {
+        states[-20].position.hands
+    }
 
 
 def test_a_void_holds_for_old_cards_but_not_for_the_next_draw():
     deals = [f"deal {card}" for card in ("KH", "AH", "JD", "QD")]
     name = "german_whist(ranks=4,hand_size=2,deal=QS)"
     state = played(name, *deals, "AH", "JD", "deal JC", "deal AC")
-    hearts = [sum(c.suit == Suit.HEARTS for c in world.hands[1]) for world in worlds(state, 0, 40)]
+    hearts = [
+        sum(c.suit == Suit.HEARTS for c in position.hands[1])
+        for position in determinizations(state, 0, 40)
+    ]
     assert set(hearts) == {0, 1}
-    assert all(card_named("QS") in world.hands[0] for world in worlds(state, 1))
+    assert all(card_named("QS") in position.hands[0] for position in determinizations(state, 1))
 
 
 def test_action_numbers_and_strings_are_pinned():

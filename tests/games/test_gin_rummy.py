@@ -5,9 +5,9 @@ import pytest
 import rehydrate
 from helpers import labels, played, random_game
 from rehydrate_games.gin_rummy import GinRummy
-from rehydrate_solvers import size
+from rehydrate_solvers import tree_size
 from rehydrate_solvers.bots import adviser
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["ranks=5,hand_size=4,knock_below=12,rounds=3,target=9,max_turns=4,wall=8"]
 
@@ -98,7 +98,7 @@ def test_a_void_round_shows_nothing_and_the_other_player_starts(rules, turns):
     assert (state.position.scores, state.current_player()) == ((0, 0), 1)
     draw_and_discard(state)
     assert state.returns() == [0, 0]
-    assert len({world.hands[1] for world in worlds(state, 0, 2)}) > 1
+    assert len({position.hands[1] for position in determinizations(state, 0, 2)}) > 1
 
 
 def test_the_match_ends_at_the_target():
@@ -140,7 +140,9 @@ def test_the_bot_gives_up_solving_a_game_that_only_looks_small(monkeypatch):
     monkeypatch.setattr(adviser, "MOST_TO_WALK_UNASKED", 1)
     rules = "ranks=2,suits=3,hand_size=1,knock_below=40,max_turns=40,wall=0,rounds=1"
     state = played(f"gin_rummy({rules},min_meld=2,deal=2S-2D)", "deal AS")
-    assert not size.exceeds(state.get_game().new_initial_state(), adviser.MOST_TO_SOLVE_UNASKED)
+    assert not tree_size.exceeds(
+        state.get_game().new_initial_state(), adviser.MOST_TO_SOLVE_UNASKED
+    )
     advice = rehydrate.make_bot(state.get_game(), 0, simulations=2).advise(state)
     assert {move.status for move in advice} == {"estimated"}
 

@@ -7,9 +7,9 @@ import conformance
 import rehydrate
 from helpers import after_moves, chance_action
 from rehydrate import RehydrateError
-from rehydrate.sitting import Sitting
-from rehydrate_games.parts.typed_moves import find_move
-from rehydrate_solvers.states import labels_of, state_after
+from rehydrate.session.session import Session
+from rehydrate_games.parts.text.typed_moves import find_move
+from rehydrate_solvers.support.spiel import labels_of, state_after
 
 UNEVEN = "gops(hand0=2S-4S,hand1=AC-3C,prizes=QD-KD,returns=margin)"
 
@@ -170,8 +170,8 @@ def test_a_typed_number_is_the_value_of_the_bid():
 @pytest.mark.parametrize("seed", range(3))
 def test_in_play_the_deal_is_kept_from_the_bot(seed):
     game = rehydrate.load_game("gops(hand0=2S-4S-5S,hand1=AC-3C-9C,deal=KD-2D-7D)")
-    sitting = Sitting(game, 0, "random", seed)
-    assert (sitting.game.settings.deal, sitting.game.settings.prizes) == ("", "2D-7D-KD")
+    session = Session(game, 0, "random", seed)
+    assert (session.game.settings.deal, session.game.settings.prizes) == ("", "2D-7D-KD")
     for action in (None, 1, None):
-        sitting.advance(action)
-    assert sitting.state.history()[::3] == [12, 1]
+        session.advance(action)
+    assert session.state.history()[::3] == [12, 1]

@@ -5,7 +5,7 @@ import pytest
 import rehydrate
 from helpers import count_histories, labels, naive_value, played, random_game
 from rehydrate_games.last_man_standing import Step
-from rehydrate_games.parts.cards import join_cards, parse_cards
+from rehydrate_games.parts.cards.card import join_cards, parse_cards
 
 ALSO_CONFORMS = ["size=5,players=3,kings=true,collect=true,capture=win,beaming=true"]
 

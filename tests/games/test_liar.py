@@ -55,8 +55,8 @@ def test_resampling_draws_evenly_among_the_worlds_that_fit():
     """With no lies, hearing "one spade" rules out a hidden KS and nothing else."""
     cards = [f"deal {card}" for card in ["JS", "QS", "KH", "JD", "KS", "JH", "QD", "KD", "QH"]]
     state, rng = played("liar(lies=0)", *cards, "lay JS ask spades", "say 1"), random.Random(0)
-    worlds = [state.resample_from_infostate(0, rng.random) for _ in range(800)]
-    counts = collections.Counter(world.position.hidden[0].name for world in worlds)
+    determinizations = [state.resample_from_infostate(0, rng.random) for _ in range(800)]
+    counts = collections.Counter(position.position.hidden[0].name for position in determinizations)
     assert set(counts) == {"JH", "QH", "QD", "KD"}
     assert all(150 < count < 250 for count in counts.values())
 

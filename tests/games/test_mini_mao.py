@@ -5,7 +5,7 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["small,rounds=2,rules=1.ban.higher.S"]
 
@@ -86,7 +86,7 @@ def test_nothing_shows_a_rule_but_objections():
 
 
 @pytest.mark.parametrize("parameters", ["players=2", "players=3,grammar=tiny"])
-def test_imagined_rules_give_every_verdict_that_was_given(parameters):
+def test_determinized_rules_give_every_verdict_that_was_given(parameters):
     game = rehydrate.load_game(f"mini_mao({parameters},rounds=4,max_turns=25)")
     states = random_game(game, random.Random(3))
     state, verdicts = states[-2], []
@@ -100,7 +100,9 @@ def test_imagined_rules_give_every_verdict_that_was_given(parameters):
             news = after.position.announcements()[len(before.position.announcements()) :]
             who = {int(line.split()[1]) for line in news if "objects" in line}
             verdicts.append((card, top, len(before.position.secrets), who))
-    guesses = {tuple(s[:2] for s in world.secrets) for world in worlds(state, 1, count=4)}
+    guesses = {
+        tuple(s[:2] for s in position.secrets) for position in determinizations(state, 1, count=4)
+    }
     assert len(guesses) > 1
     assert any(who - {1} for *_, who in verdicts)
     for secrets in guesses:

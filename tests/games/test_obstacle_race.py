@@ -9,7 +9,7 @@ import pytest
 import rehydrate
 from helpers import all_states, labels, naive_value, played, random_game
 from rehydrate_games.obstacle_race import DECK, LABELS
-from rehydrate_games.parts.cards import join_cards, parse_cards
+from rehydrate_games.parts.cards.card import join_cards, parse_cards
 
 SORTED = f"obstacle_race(deal={join_cards(DECK)}"  # each hand has two cards of every rank
 
@@ -108,9 +108,11 @@ def test_resampling_gives_each_deal_that_fits_the_same_chance(fixed):
         if known <= set(hand) and any(card.rank == 7 for card in hand)
     )
     rng, draws = random.Random(0), 600
-    worlds = [state.resample_from_infostate(0, rng.random).position for _ in range(draws)]
-    assert {w.information_state_string(0) for w in worlds} == {state.information_state_string(0)}
-    drawn = Counter(sum(card.rank == 7 for card in w.deal.piles[1].cards) for w in worlds)
+    determinizations = [state.resample_from_infostate(0, rng.random).position for _ in range(draws)]
+    assert {w.information_state_string(0) for w in determinizations} == {
+        state.information_state_string(0)
+    }
+    drawn = Counter(sum(card.rank == 7 for card in w.deal.piles[1].cards) for w in determinizations)
     assert drawn.keys() == fitting.keys()
     for sevens, hands in fitting.items():
         assert drawn[sevens] / draws == pytest.approx(hands / fitting.total(), abs=0.06)

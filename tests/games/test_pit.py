@@ -5,7 +5,7 @@ import pytest
 import rehydrate
 from helpers import labels, played, random_game, slow
 from rehydrate import RehydrateError
-from rehydrate_games.parts.typed_moves import find_steps
+from rehydrate_games.parts.text.typed_moves import find_steps
 
 ALSO_CONFORMS = ["players=4,ranks=4,king=true,joker=true,max_steps=10,speed3=2"]
 

@@ -5,9 +5,9 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate_games.parts.cards import parse_cards
-from rehydrate_games.parts.poker_hands import describe, in_words
-from rehydrate_games.parts.typed_moves import find_steps
+from rehydrate_games.parts.cards.card import parse_cards
+from rehydrate_games.parts.text.typed_moves import find_steps
+from rehydrate_games.poker_menteur.poker_hands import describe, in_words
 
 EXAMPLE = "poker_menteur(target=1,deal=9S-9H-KD-6C-2S-9D-4C)"
 
@@ -130,8 +130,10 @@ def test_resampling_fits_long_rounds_of_secret_throws(deal):
             slow = labels(state).get("take", state.legal_actions()[0])
             state.apply_action(rng.choice(state.legal_actions()) if throws else slow)
             player = rng.randrange(4)
-            world = state.resample_from_infostate(player, rng.random)
-            assert world.information_state_string(player) == state.information_state_string(player)
+            position = state.resample_from_infostate(player, rng.random)
+            assert position.information_state_string(player) == state.information_state_string(
+                player
+            )
 
 
 def test_resampling_draws_evenly_among_the_throws_and_draws_that_fit():

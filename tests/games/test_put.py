@@ -107,8 +107,8 @@ def test_nothing_shows_an_unplayed_rank():
 
 def test_resampling_draws_unseen_ranks_by_the_copies_left():
     state, rng = after("ranks=3,suits=3", 0, 0, 1, 1, 2, 2, 0, 1), random.Random(0)
-    worlds = [state.resample_from_infostate(0, rng.random) for _ in range(1000)]
-    found = collections.Counter(world.position.hands[1] for world in worlds)
+    determinizations = [state.resample_from_infostate(0, rng.random) for _ in range(1000)]
+    found = collections.Counter(position.position.hands[1] for position in determinizations)
     true = collections.Counter(itertools.combinations([0, 1, 2, 2, 2], 2))
     assert {hand: n / 1000 for hand, n in found.items()} == pytest.approx(
         {hand: n / 10 for hand, n in true.items()}, abs=0.05
@@ -117,8 +117,8 @@ def test_resampling_draws_unseen_ranks_by_the_copies_left():
 
 def test_resampling_redraws_the_unplayed_cards_of_earlier_hands():
     state, rng = after("", 9, 9, 12, 0, 9, 11, PUT, THROW_IN), random.Random(0)
-    worlds = [state.resample_from_infostate(0, rng.random) for _ in range(20)]
-    assert len({tuple(sorted(world.history()[3:6])) for world in worlds}) > 10
+    determinizations = [state.resample_from_infostate(0, rng.random) for _ in range(20)]
+    assert len({tuple(sorted(position.history()[3:6])) for position in determinizations}) > 10
 
 
 def test_the_tightest_pack_and_the_shortest_hands_play_to_the_end():

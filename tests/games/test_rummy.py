@@ -4,9 +4,9 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate_games.parts.cards import card_named, parse_cards
-from rehydrate_games.parts.melds import named
-from tables_of_cards import cards_in_zones, deal, mask, stock_of, worlds
+from rehydrate_games.parts.cards.card import card_named, parse_cards
+from rehydrate_games.parts.families.melds import named
+from tables_of_cards import cards_in_zones, deal, determinizations, mask, stock_of
 
 ALSO_CONFORMS = [
     "ranks=5,suits=2,hand_size=3,max_turns=10,rounds=2",
@@ -99,13 +99,15 @@ def test_the_pile_is_turned_over_and_its_oldest_card_may_be_discarded():
         [*parse_cards("4S 7S")],
     )
     assert "discard AS" in labels(state)
-    assert {world.deal.on_top for world in worlds(state, 1, 3)} == {parse_cards("4S 7S")}
+    assert {position.deal.on_top for position in determinizations(state, 1, 3)} == {
+        parse_cards("4S 7S")
+    }
 
 
 def test_a_reshuffled_pile_is_drawn_by_chance():
     state = played(f"rummy(reshuffle=true,{SEVEN})", *TO_THE_END)
     assert list(labels(state)) == ["deal 4S", "deal 7S", "deal AS"]
-    drawn = {str(world.hands[0]) for world in worlds(then(state, "deal 7S"), 1)}
+    drawn = {str(position.hands[0]) for position in determinizations(then(state, "deal 7S"), 1)}
     assert drawn == {"(2S, 4S, 5S)", "(2S, 5S, 7S)", "(2S, 5S, AS)"}
 
 
@@ -125,17 +127,17 @@ def test_no_card_is_lost_or_doubled_and_the_last_state_can_be_resampled(rules):
             cards = cards_in_zones(state, "Hand", "Pile", "Sets", "Runs") + stock_of(state)
             assert sorted(cards) == list(game.settings.deck)
         assert any("new stock" in news for news in state.position.announcements())
-        for world in worlds(state, 1, 2):
-            held = sum(world.hands, ()) + world.deal.stock
+        for position in determinizations(state, 1, 2):
+            held = sum(position.hands, ()) + position.deal.stock
             assert sorted(held) == sorted(sum(state.position.hands, ()) + state.position.deal.stock)
 
 
 @pytest.mark.parametrize("name", ["rummy", "gin_rummy"])
-def test_a_card_taken_from_the_pile_stays_in_every_imagined_hand(name):
+def test_a_card_taken_from_the_pile_stays_in_every_determinized_hand(name):
     state = played(f"{name}(deal=AD)")
     while not state.position.turns:
         state.apply_action(state.legal_actions()[1 if DRAW in labels(state) else 0])
-    hands = {world.hands[0] for world in worlds(state, 1)}
+    hands = {position.hands[0] for position in determinizations(state, 1)}
     assert all(card_named("AD") in hand for hand in hands)
     assert len(hands) > 20
 

@@ -4,9 +4,9 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate_games.parts.cards import parse_cards
+from rehydrate_games.parts.cards.card import parse_cards
 from rehydrate_games.runger import miss
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = [
     "players=3,rounds=2,wagers=true,ante=1,carry_over=false,fold=false,rungs=4,rank_set=A57JQK,"
@@ -101,7 +101,9 @@ def test_a_joker_swaps_hands_and_both_players_remember_them():
     state = played("runger(players=3,switch=true)", *dealt, "place RJ", "swap with 2")
     assert state.position.hands[0] == parse_cards("2D 3D 4D 5D 6D")
     for player, unknown in ((0, {1}), (2, {1}), (1, {0, 2})):
-        seats = zip(*(world.hands for world in worlds(state, player, 4)), strict=True)
+        seats = zip(
+            *(position.hands for position in determinizations(state, player, 4)), strict=True
+        )
         assert {seat for seat, guesses in enumerate(seats) if len(set(guesses)) > 1} == unknown
 
 

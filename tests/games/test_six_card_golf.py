@@ -4,7 +4,7 @@ import pytest
 
 import rehydrate
 from helpers import labels, naive_value, played, random_game
-from rehydrate_games.parts.cards import parse_cards
+from rehydrate_games.parts.cards.card import parse_cards
 from rehydrate_games.six_card_golf import grid_score
 from rehydrate_solvers.deals import Dealer, without_secret_deal
 from tables_of_cards import cards_in_zones, deal, stock_of

@@ -5,7 +5,7 @@ import pytest
 
 import rehydrate
 from helpers import count_histories, labels, played, random_game
-from rehydrate_games.parts.typed_moves import find_steps
+from rehydrate_games.parts.text.typed_moves import find_steps
 
 ALSO_CONFORMS = ["cards=3,first=1,hands=SSH-none-out-C,stacks=SH-D"]
 

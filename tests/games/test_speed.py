@@ -122,13 +122,13 @@ def test_a_secret_deal_is_dealt_as_an_open_one():
     assert state.position.stacks < (10, 10)
 
 
-def test_imagined_hands_fit_what_flips_and_their_absence_show():
+def test_determinized_hands_fit_what_flips_and_their_absence_show():
     rng = random.Random(3)
     flips = ("deal 4", "deal 4")
     deal = (f"deal {rank}" for rank in "88K5")
     state = played("speed(hand_size=1,deck_size=0)", *deal, *flips, FIRST)
-    imagine = state.position.imaginer(0)
-    assert {str(imagine(rng.random).hands[1]) for _ in range(30)} == {"(3,)", "(5,)"}
+    determinize = state.position.imaginer(0)
+    assert {str(determinize(rng.random).hands[1]) for _ in range(30)} == {"(3,)", "(5,)"}
 
 
 def test_actions_and_information_states_are_as_tables_store_them():

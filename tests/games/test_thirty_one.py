@@ -6,11 +6,11 @@ from rich.console import Console
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate.sitting import Sitting
+from rehydrate.session.session import Session
 from rehydrate.terminal.play import TerminalPlay
-from rehydrate_games.parts.cards import card_named, parse_cards
+from rehydrate_games.parts.cards.card import card_named, parse_cards
 from rehydrate_games.thirty_one import worth
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["lives=2,max_turns=6,rank_set=789TJQKA", "small,players=3,table_size=2"]
 
@@ -104,7 +104,7 @@ def test_resampling_keeps_the_cards_taken_and_the_hands_shown():
     cards = parse_cards("AS 2C 3C QS KS 2H 3S QH KH 5D QD KD")
     dealt = [f"deal {card}" for card in cards]
     state = played("thirty_one", *dealt, *SHOW, *dealt, "take AS", "give 3S")
-    hands = [world.hands[1] for world in worlds(state, 0)]
+    hands = [position.hands[1] for position in determinizations(state, 0)]
     assert all(card_named("AS") in hand and card_named("3S") not in hand for hand in hands)
     assert len(set(hands)) > 20
 
@@ -120,6 +120,6 @@ def test_the_terminal_tells_all_the_news_of_the_last_move(monkeypatch):
     console = Console(record=True, file=io.StringIO(), width=200)
     monkeypatch.setattr("sys.stdin", io.StringIO("knock\n"))
     game = rehydrate.load_game(f"thirty_one(players=2,lives=1,{deal('2C 3C 4H', 'AS KS QS')})")
-    TerminalPlay(console, Sitting(game, 0, "random", 0)).run()
+    TerminalPlay(console, Session(game, 0, "random", 0)).run()
     text = console.export_text()
     assert (text.count("You have Q♠ K♠ A♠: 31."), text.count("You win.")) == (1, 1)

@@ -6,9 +6,9 @@ import pytest
 
 import rehydrate
 from helpers import labels, played, random_game
-from rehydrate.sitting import Sitting
+from rehydrate.session.session import Session
 from rehydrate_games.top_card import KING, RANKS, Target
-from tables_of_cards import cards_in_zones, deal, stock_of, worlds
+from tables_of_cards import cards_in_zones, deal, determinizations, stock_of
 
 ALSO_CONFORMS = ["small,shot_clock=10,decks=2"]
 
@@ -122,11 +122,11 @@ def test_lateness_costs_one_sip_and_not_the_turn():
 @pytest.mark.parametrize(("seconds", "moves"), [(9, ["top 7"]), (11, ["late", "top 7"])])
 def test_a_person_who_is_slow_is_made_late(seconds, moves, monkeypatch):
     clock = types.SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr("rehydrate.sitting.time", clock)
-    sitting = Sitting(rehydrate.load_game(table("shot_clock=10", "7", "79", "99")), 0, "random", 0)
-    sitting.deal()
+    monkeypatch.setattr("rehydrate.session.session.time", clock)
+    session = Session(rehydrate.load_game(table("shot_clock=10", "7", "79", "99")), 0, "random", 0)
+    session.deal()
     clock.monotonic = lambda: seconds
-    assert [move.label for move in sitting.advance(labels(sitting.state)["top 7"])] == moves
+    assert [move.label for move in session.advance(labels(session.state)["top 7"])] == moves
 
 
 def test_at_the_turn_limit_the_fewest_cards_share_the_win():
@@ -147,10 +147,10 @@ def test_a_deck_that_cannot_work_is_refused(parameters):
         rehydrate.load_game(f"top_card({parameters})")
 
 
-def test_a_failed_turn_shows_in_every_imagined_hand():
+def test_a_failed_turn_shows_in_every_determinized_hand():
     cards = ("7", "4", "9", "Q", "2", "2", "2")
     state = played("top_card(players=2,hand_size=3)", *(f"deal {c}" for c in cards), "draw")
-    hands = {world.hands[0] for world in worlds(state, 1)}
+    hands = {position.hands[0] for position in determinizations(state, 1)}
     assert len(hands) > 10
     for hand in hands:
         sums = {
@@ -172,7 +172,7 @@ def test_no_card_is_lost_or_doubled_and_long_games_resample():
             cards = cards_in_zones(state, "Hand", "Pile", "Under") + stock_of(state)
             assert tuple(sorted(cards)) == game.settings.kinds
         last = next(state for state in reversed(states) if state.current_player() >= 0)
-        assert len({world.hands for world in worlds(last, 0, count=2)}) > 1
+        assert len({position.hands for position in determinizations(last, 0, count=2)}) > 1
 
 
 def test_action_numbers_and_strings_are_pinned():

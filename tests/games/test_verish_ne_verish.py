@@ -5,7 +5,7 @@ import pytest
 
 import rehydrate
 from helpers import all_states, labels, played, random_game
-from rehydrate.sitting import Sitting
+from rehydrate.session.session import Session
 from tables_of_cards import cards_in_zones
 
 ALSO_CONFORMS = ["players=3,ranks=3,max_play=4,max_turns=8,deal=AS-KS-QS-AH"]
@@ -104,16 +104,16 @@ def test_others_cannot_tell_a_play_that_ended_by_itself():
 
 
 def test_a_screen_is_not_told_how_a_play_ended():
-    sitting = Sitting(rehydrate.load_game("verish_ne_verish(ranks=4)"), 1, "random", 0)
+    session = Session(rehydrate.load_game("verish_ne_verish(ranks=4)"), 1, "random", 0)
     told, made, rng = set(), set(), random.Random(0)
-    while not sitting.state.is_terminal():
-        state = sitting.state
-        moves = sitting.advance(
-            rng.choice(state.legal_actions()) if sitting.is_persons_turn else None
+    while not session.state.is_terminal():
+        state = session.state
+        moves = session.advance(
+            rng.choice(state.legal_actions()) if session.is_persons_turn else None
         )
         if state.current_player() == 0:
             told |= {move.label for move in moves}
-            made.add(state.action_to_string(sitting.state.history()[-1]))
+            made.add(state.action_to_string(session.state.history()[-1]))
     assert "done" in made - told
 
 
@@ -139,9 +139,11 @@ def test_no_card_is_lost_or_doubled_and_long_games_resample(players):
         cards = cards_in_zones(state, "Hand", "Pile", "Putting", "Set aside")
         assert tuple(sorted([*cards, *state.position.discards])) == game.settings.kinds
     for player in range(players):
-        world = states[-1].resample_from_infostate(player, rng.random)
-        assert world.information_state_string(player) == states[-1].information_state_string(player)
-        assert world.history() != states[-1].history()
+        position = states[-1].resample_from_infostate(player, rng.random)
+        assert position.information_state_string(player) == states[-1].information_state_string(
+            player
+        )
+        assert position.history() != states[-1].history()
 
 
 def test_the_small_game_has_its_known_value():

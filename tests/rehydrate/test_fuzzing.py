@@ -10,20 +10,20 @@ import pytest
 
 import rehydrate
 from helpers import DATA, random_game
-from rehydrate.records import parse_record
-from rehydrate.sitting import Sitting
-from rehydrate.web.house import House
+from rehydrate.session.record import parse_record
+from rehydrate.session.session import Session
+from rehydrate.web.api import Api
 from rehydrate_games.efg.game import EfgGame
-from rehydrate_games.parts import cards
-from rehydrate_games.parts.game import REGISTRY
-from rehydrate_games.parts.loading import game_string
-from rehydrate_games.parts.typed_moves import find_move, find_steps
-from rehydrate_games.parts.typed_rules import read_rules
-from rehydrate_solvers.arena.entrants import Budget, Entry
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.cards.card import ALL_CARDS, parse_cards
+from rehydrate_games.parts.families.rule_parser import read_rules
+from rehydrate_games.parts.spiel.game import REGISTRY
+from rehydrate_games.parts.text.typed_moves import find_move, find_steps
+from rehydrate_games.registry import game_string
+from rehydrate_solvers.arena.players import BotSpec, ThinkingTime
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.sequence_form.build import walk
 from rehydrate_solvers.sequence_form.locks import LockedSets, read_locks
-from rehydrate_solvers.sequence_form.walk import walk
-from rehydrate_solvers.states import labels_of, movers, state_after
+from rehydrate_solvers.support.spiel import labels_of, movers, state_after
 
 SCALE = 20 if os.environ.get("REHYDRATE_SLOW_TESTS") else 1
 SCRAPS = [*"()=,-.;:*?/\\'\" \n\t\0~²٣ßİ♥\ufeff\udcff", "", "0", "1", "-1", "10", "9" * 5000]
@@ -76,7 +76,7 @@ def some_parameters(name, rng):
             chosen[key] = rng.choice(["true", "No"])
         else:
             deck = game.settings.deck
-            some = cards.join_cards(rng.sample(deck, rng.randint(0, len(deck))))
+            some = card.join_cards(rng.sample(deck, rng.randint(0, len(deck))))
             chosen[key] = rng.choice([some, some, "ban.C.H", "SH-D", "A23", "3-2"])
     return ",".join(f"{key}={value}" for key, value in chosen.items())
 
@@ -104,13 +104,13 @@ def test_a_game_that_loads_can_be_played_and_named_again(name):
 def test_cards_are_read_as_written_or_refused():
     rng = random.Random(0)
     for _ in range(500 * SCALE):
-        meant = tuple(rng.choices(cards.ALL_CARDS, k=rng.randint(1, 6)))
+        meant = tuple(rng.choices(ALL_CARDS, k=rng.randint(1, 6)))
         words = [rng.choice([card.name, card.name.lower(), card.pretty]) for card in meant]
         text = rng.choice(["", " ", ", ", "-", "\r\n", "\t", " / ", "\u00a0"]).join(words)
-        assert cards.parse_cards(text) == meant, text
+        assert parse_cards(text) == meant, text
         with or_refused():
             # Two edits of up to three characters touch at most four cards.
-            assert abs(len(cards.parse_cards(garbled(text, rng))) - len(meant)) <= 4
+            assert abs(len(parse_cards(garbled(text, rng))) - len(meant)) <= 4
 
 
 def test_invented_rules_read_back_as_themselves():
@@ -150,18 +150,18 @@ def test_after_gives_one_action_for_each_move():
 
 def test_a_record_that_opens_is_written_again_as_it_was_played():
     rng, text = random.Random(0), (DATA / "record-1.json").read_text()
-    efg = Sitting(rehydrate.load_game(DATA / "bluff.efg"), 0, "random", 0).record().text()
+    efg = Session(rehydrate.load_game(DATA / "bluff.efg"), 0, "random", 0).record().text()
     opened = 0
     for trial in range(200 * SCALE):
         fields = json.loads(efg if trial % 4 == 1 else text)
-        sitting = None
+        session = None
         with or_refused():
             changed = json.dumps(altered(fields, rng)) if trial % 4 else garbled(text, rng)
-            sitting = Sitting.resumed(parse_record(changed, "the record"))
-        if sitting is not None:
+            session = Session.resumed(parse_record(changed, "the record"))
+        if session is not None:
             opened += 1
-            again = Sitting.resumed(parse_record(sitting.record().text(), "the copy"))
-            assert again.state.history() == sitting.state.history()
+            again = Session.resumed(parse_record(session.record().text(), "the copy"))
+            assert again.state.history() == session.state.history()
     assert opened
 
 
@@ -174,7 +174,7 @@ def test_a_lock_that_applies_is_a_strategy():
         Path("lock.json").write_text(text, errors="surrogateescape")
         with or_refused():
             locked = LockedSets(game, read_locks("lock.json"))
-            form = walk(game, Effort(), visit=locked.visit)
+            form = walk(game, Budget(), visit=locked.visit)
             strategy, first = locked.apply(form)[1], form.tree.first
             assert strategy.min() >= 0
             assert [strategy[first[i] : first[i + 1]].sum() for i in range(3)] == pytest.approx(
@@ -192,12 +192,12 @@ def test_a_bots_name_gives_a_bot_or_a_refusal():
         )
         name = name.replace("\n", "")  # a refusal gives a path as it is
         with or_refused():
-            assert Entry.named(name).entrant(game, Budget()).bot(0, 0).player_id() == 0
+            assert BotSpec.named(name).entrant(game, ThinkingTime()).bot(0, 0).player_id() == 0
 
 
 def test_the_server_answers_any_body_with_json():
     rng = random.Random(0)
-    house = House(None, [rehydrate.load_table(DATA / "format-1/bluff.safetensors")], 0.001)
+    house = Api(None, [rehydrate.load_table(DATA / "format-1/bluff.safetensors")], 0.001)
     start = {"game": "liar(small)", "parameters": {"ranks": 2}, "level": "random", "seed": 1}
     start["people"] = [{"seat": 0, "name": "Ann"}]
     statuses = set()

@@ -13,9 +13,9 @@ import pytest
 
 import rehydrate
 from helpers import DATA
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.solving import Job
+from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists.aces_and_faces import openings
 from serving import at, serving
 
@@ -34,7 +34,7 @@ CHECKPOINTS = {
 }
 
 
-class Counting(Effort):
+class Counting(Budget):
     """A solver asks at each step whether it should stop."""
 
     steps = 0
@@ -54,7 +54,7 @@ def test_a_checkpoint_resumes_to_the_unbroken_table_in_fewer_steps(name, monkeyp
     request = Request(stored.game, **CHECKPOINTS[name])
     resuming, unbroken = Job(request, Counting()), Job(request, Counting())
     resumed, whole = resuming.run(path, resume=True), unbroken.run()
-    assert resuming.effort.steps < unbroken.effort.steps
+    assert resuming.budget.steps < unbroken.budget.steps
     assert (resumed.header.finished, resumed.status) == (True, whole.status)
     assert resumed.values == pytest.approx(whole.values, abs=1e-6)
     np.testing.assert_allclose(resumed.rows.probability, whole.rows.probability, atol=1e-6)

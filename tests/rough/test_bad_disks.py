@@ -14,8 +14,8 @@ import pytest
 import rehydrate
 from forked import Forked
 from helpers import DATA
-from rehydrate import census_file
-from rehydrate_solvers.effort import Effort
+from rehydrate.experiments import census_file
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.tables import container
 from rehydrate_solvers.tables.cache import known_table
 
@@ -78,7 +78,7 @@ def files_here():
 def test_a_place_that_takes_nothing_is_refused_before_any_work(command, obstacle):
     def prepare():
         obstacle()
-        Effort.report = lambda *_, **__: sys.exit(99)  # work has begun
+        Budget.report = lambda *_, **__: sys.exit(99)  # work has begun
 
     before = old_files()
     try:
@@ -152,7 +152,7 @@ def test_every_command_refuses_a_bad_table_by_name(command, damage, monkeypatch)
 
 
 def test_several_processes_fill_the_cache_of_tables_at_once(monkeypatch):
-    monkeypatch.setattr(Effort, "checkpoint_seconds", 0)
+    monkeypatch.setattr(Budget, "checkpoint_seconds", 0)
     alone = rehydrate.solve("kuhn_poker", iterations=20_000)
     runs = [Forked(["solve", "kuhn_poker", "--iterations", 20_000]) for _ in range(4)]
     assert [run.ending()[0] for run in runs] == [0] * 4

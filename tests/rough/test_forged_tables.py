@@ -12,19 +12,19 @@ import rehydrate
 from certifying import certified
 from forging import forgeries, write_forged
 from helpers import DATA, after_moves, chance_action, movers
-from rehydrate_solvers import verifying
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.search import tabulate
-from rehydrate_solvers.solving import Job
-from rehydrate_solvers.specialists.aces_and_faces import checking as book_checking
+from rehydrate_solvers.search import solve
+from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists.aces_and_faces import openings
-from rehydrate_solvers.specialists.gops import verifying as gops_verifying
+from rehydrate_solvers.specialists.aces_and_faces import verify as book_checking
+from rehydrate_solvers.specialists.gops import verify as gops_verifying
 from rehydrate_solvers.specialists.gops.abridge import abridged
-from rehydrate_solvers.specialists.liar import checking as liar_checking
-from rehydrate_solvers.specialists.poker_menteur import checking as menteur_checking
-from rehydrate_solvers.specialists.put import checking as put_checking
+from rehydrate_solvers.specialists.liar import verify as liar_checking
+from rehydrate_solvers.specialists.poker_menteur import verify as menteur_checking
+from rehydrate_solvers.specialists.put import verify as put_checking
 from rehydrate_solvers.tables.header import same_game
+from rehydrate_solvers.verify import table
 
 pytestmark = pytest.mark.rough
 
@@ -64,8 +64,8 @@ KINDS = {
     "book checkpoint": (BOOK, OTHER_BOOK, {"stop": "Filling"}),
 }
 LIMITS_OF_QUICK = [
-    (verifying, "QUICK_POSITIONS"),
-    (verifying, "QUICK_HISTORIES"),
+    (table, "QUICK_POSITIONS"),
+    (table, "QUICK_HISTORIES"),
     (book_checking, "QUICK_BOARDS"),
     (gops_verifying, "QUICK_POSITIONS"),
     (liar_checking, "MOST_SETS_FOR_QUICK"),
@@ -78,7 +78,7 @@ def honest_table(kind, monkeypatch):
     game, _, options = KINDS[kind]
     monkeypatch.setattr(openings, "BOOK_CARDS", 10)
     if kind == "minimax in part":
-        monkeypatch.setattr(tabulate, "WHOLE_TREE_HISTORIES", 0)
+        monkeypatch.setattr(solve, "WHOLE_TREE_HISTORIES", 0)
     if kind == "menteur model":
         monkeypatch.setattr("rehydrate_solvers.specialists.poker_menteur.MOST_STAGES", 0)
     options, stages = dict(options), []
@@ -86,10 +86,10 @@ def honest_table(kind, monkeypatch):
 
     def on_progress(now):
         stages.append(stop in now.stage)
-        effort.interrupted = sum(stages) >= 2
+        budget.interrupted = sum(stages) >= 2
 
-    effort = Effort(on_progress=on_progress)
-    table = Job(Request(rehydrate.load_game(game), **options), effort).run()
+    budget = Budget(on_progress=on_progress)
+    table = Job(Request(rehydrate.load_game(game), **options), budget).run()
     assert table.header.finished == (stop == "never")
     if kind == "gops abridged":
         whole, table = table, abridged(table, largest_layer=20)

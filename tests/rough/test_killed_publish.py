@@ -15,7 +15,7 @@ import pytest
 
 import rehydrate
 from notebooks import code, contents, processes_in, prose, write
-from rehydrate.publishing import destination, running
+from rehydrate.site import folder, running
 from site_checking import broken_links
 
 pytestmark = [
@@ -116,19 +116,19 @@ def test_signals_at_random_moments(old):
 
 def die_at(step):
     """Counting the calls to the system that put the new site in place."""
-    steps, install = itertools.count(), destination.Destination.install
+    steps, install = itertools.count(), folder.Destination.install
 
     def count(event, _):
         if event.startswith(("open", "os.", "ctypes.")) and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    destination.Destination.install = lambda self: (sys.addaudithook(count), install(self))
+    folder.Destination.install = lambda self: (sys.addaudithook(count), install(self))
 
 
 @pytest.mark.parametrize("can_swap", [True, False])
 def test_kills_all_through_the_swap(old, monkeypatch, can_swap):
     if not can_swap:
-        monkeypatch.setattr(destination, "exchange", lambda *_: False)
+        monkeypatch.setattr(folder, "exchange", lambda *_: False)
     write_edition("new")
     rehydrate.publish(BOOKS, SITE)
     new, rng, step, left = contents(SITE), random.Random(0), 0, []
@@ -137,7 +137,7 @@ def test_kills_all_through_the_swap(old, monkeypatch, can_swap):
         left.append(shown())
         assert broken_links(SITE) == []
         for name, data in left[-1].items():
-            assert data in (old.get(name), new.get(name)) or name == destination.MANIFEST
+            assert data in (old.get(name), new.get(name)) or name == folder.MANIFEST
         assert_a_later_run_mends_all(new)
         restore()
         step += rng.randint(1, 15)

@@ -12,8 +12,8 @@ import pytest
 
 import rehydrate
 from forked import Forked
-from rehydrate import census_file, census_taking
-from rehydrate_solvers.effort import Effort
+from rehydrate.experiments import census, census_file
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.aces_and_faces import openings
 
 pytestmark = pytest.mark.rough
@@ -93,7 +93,7 @@ def test_a_killed_solve_loses_nothing(kind, monkeypatch):
     game, options = SOLVES[kind]
     out = Path("tables", "out.safetensors")
     monkeypatch.setattr(openings, "BOOK_CARDS", 10)
-    monkeypatch.setattr(Effort, "checkpoint_seconds", 0.05)
+    monkeypatch.setattr(Budget, "checkpoint_seconds", 0.05)
     monkeypatch.setattr("rehydrate_solvers.mccfr.TRIAL_GAMES", 50)
     Path("lock.json").write_text(json.dumps({"player": 0, "at": {"0": "Pass"}}))
     rehydrate.solve(game, seed=1, out=out, **options)  # the old file, and the kernels warm
@@ -108,7 +108,7 @@ def test_a_killed_solve_loses_nothing(kind, monkeypatch):
 
 def test_a_killed_census_loses_nothing_and_leaves_no_worker(monkeypatch):
     out, command = Path("censuses", "out.parquet"), ["census", "abstrac(small)", "--json"]
-    monkeypatch.setattr(census_taking, "CHECKPOINT_SECONDS", 0.05)
+    monkeypatch.setattr(census, "CHECKPOINT_SECONDS", 0.05)
     monkeypatch.setenv("REHYDRATE_THREADS", "2")
     out.parent.mkdir()
     out.write_bytes(b"an older file")

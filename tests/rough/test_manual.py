@@ -31,7 +31,7 @@ SMALLER = {
     r"--games \d\d+": "--games 4",
     r"--deals (\d)000": r"--deals \1",
     r"publish notebooks ": "publish . ",
-    r" --scheduler \S+": "",  # tests/rehydrate/test_measuring.py starts a cluster
+    r" --scheduler \S+": "",  # tests/rehydrate/api/test_measuring.py starts a cluster
     r"^rehydrate serve": "rehydrate serve --port 0",  # 8000 may be taken
 }
 # `.ci/run` and `.ci/installs` do the installing. Benchmarks and studies take hours.

@@ -9,7 +9,7 @@ from open_spiel.python.algorithms import exploitability
 import rehydrate
 from helpers import ROOT, all_states, naive_value
 from rehydrate_games import parts
-from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_solvers import specialists
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import rehydrate
 from helpers import ROOT
-from rehydrate_solvers.bots.knowledge import knowledge_of
+from rehydrate_solvers.bots.heuristic import heuristic_of
 from rehydrate_solvers.deals import Dealer
 
 
@@ -58,12 +58,12 @@ def test_a_rule_that_only_pours_drinks_leaves_paired_games_alike(playing):
 )
 def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, setting):
     game = rehydrate.load_game(setting)
-    knowledge, compared = knowledge_of(game), []
+    heuristic, compared = heuristic_of(game), []
     assert game.about.name in playing.READ_NOTHING_HIDDEN
 
     def comparing(state, seat, rng):
-        imagined = knowledge.imaginer(state, seat)(rng.random)
-        assert knowledge.opinion(state, state.position) == knowledge.opinion(state, imagined)
+        determinized = heuristic.imaginer(state, seat)(rng.random)
+        assert heuristic.opinion(state, state.position) == heuristic.opinion(state, determinized)
         compared.append(seat)
         return playing.at_random(state, seat, rng)
 

@@ -12,8 +12,8 @@ import pyspiel
 
 from helpers import after_moves, chance_action, movers, random_game
 from rehydrate import RehydrateError
-from rehydrate_games.parts.cards import Card, replaced
-from rehydrate_games.parts.position import CHANCE
+from rehydrate_games.parts.cards.card import Card, replaced
+from rehydrate_games.parts.seats import CHANCE
 
 MOST_GAMES, MOST_STEPS, STATES_PER_GAME, STEPS_OF_RECALL = 6, 500, 6, 60
 RANKS_ARE_TOLD = {"diy_card_game"}  # its rules tell all the rank of a card passed face down
@@ -236,9 +236,9 @@ def hides_hidden_cards(game):
 def resamples_what_is_hidden(game):
     rng, changed = random.Random(2), 0
     for state, player in _some_viewpoints(game):
-        world = state.resample_from_infostate(player, rng.random)
-        assert _seen_by(world, player) == _seen_by(state, player)
-        changed += world.history() != state.history()
+        position = state.resample_from_infostate(player, rng.random)
+        assert _seen_by(position, player) == _seen_by(state, player)
+        changed += position.history() != state.history()
     has_secrets = game.hidden_cards and len(game.settings.fixed_cards) < len(game.settings.deck)
     assert changed or not has_secrets, "resampling changes nothing"
     assert game.hidden_cards or not changed

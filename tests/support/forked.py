@@ -52,7 +52,7 @@ class Forked:
 @functools.cache
 def _warm_up():
     """Import once what each fork would."""
-    for module in ("api", "measuring", "web.server", "terminal.play", "terminal.measurements"):
+    for module in ("api.measuring", "web.server", "terminal.play", "terminal.measurements"):
         importlib.import_module(f"rehydrate.{module}")
     for module in ("pyarrow.parquet", "pandas"):
         importlib.import_module(module)

@@ -6,15 +6,15 @@ import json
 import threading
 
 from rehydrate.web import server
-from rehydrate.web.house import House
+from rehydrate.web.api import Api
 from rehydrate.web.saved import SavedGames
 
 QUICK = 0.02  # seconds of thought
 
 
 class Served:
-    def __init__(self, house, port):
-        self.house, self.port = house, port
+    def __init__(self, api, port):
+        self.api, self.port = api, port
         self.url = f"http://127.0.0.1:{port}/"
 
     def request(self, method, path, body=None, headers=()):
@@ -37,13 +37,13 @@ class Served:
 
 @contextlib.contextmanager
 def serving(folder, tables=(), think_seconds=QUICK):
-    house = House(SavedGames(folder), tables, think_seconds)
-    running = server.server_for(house, "127.0.0.1")
+    api = Api(SavedGames(folder), tables, think_seconds)
+    running = server.server_for(api, "127.0.0.1")
     with server.listening("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:
-            yield Served(house, listener.getsockname()[1])
+            yield Served(api, listener.getsockname()[1])
         finally:
             running.should_exit = True
             thread.join()

@@ -3,12 +3,12 @@
 import random
 
 import rehydrate
-from rehydrate_games.parts.cards import Card, parse_cards
-from rehydrate_games.parts.melds import mask_of
+from rehydrate_games.parts.cards.card import Card, parse_cards
+from rehydrate_games.parts.families.melds import meld_mask
 
 
 def mask(text):
-    return mask_of(parse_cards(text))
+    return meld_mask(parse_cards(text))
 
 
 def deal(*parts):
@@ -24,15 +24,15 @@ def stock_of(state):
     return [*state.position.deal.on_top, *state.position.deal.stock]
 
 
-def worlds(state, player, count=15):
+def determinizations(state, player, count=15):
     """Positions from the whole resampling and from the bots' quick one, in turn."""
-    sampler, imagine = random.Random(0).random, state.position.imaginer(player)
+    sampler, determinize = random.Random(0).random, state.position.imaginer(player)
     for _ in range(count):
         twin = state.resample_from_infostate(player, sampler)
         assert twin.information_state_string(player) == state.information_state_string(player)
-        for world in (twin.position, imagine(sampler)):
-            assert [z.shown_to(player) for z in world.zones()] == list(state.view(player).zones)
-            yield world
+        for position in (twin.position, determinize(sampler)):
+            assert [z.shown_to(player) for z in position.zones()] == list(state.view(player).zones)
+            yield position
 
 
 def choice(state, simulations=1):

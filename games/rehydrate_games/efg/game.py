@@ -10,14 +10,15 @@ from typing import Any
 import pyspiel
 
 from rehydrate_games.efg.reader import Tree, read_tree
-from rehydrate_games.parts.errors import RehydrateError, quoted
-from rehydrate_games.parts.position import CHANCE, TERMINAL, PositionState
-from rehydrate_games.parts.text_files import read_text
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.seats import CHANCE, TERMINAL
+from rehydrate_games.parts.spiel.state import PositionState
+from rehydrate_games.parts.text.files import read_text
 
 LARGEST_FILE = 200_000_000
 
 
-class Node:
+class EfgPosition:
     """The Position protocol, for one node of a tree."""
 
     __slots__ = ("index", "tree")
@@ -61,18 +62,18 @@ class Node:
         player = self.current_player()
         return self.information_state_string(player) if player >= 0 else f"node {self.index}"
 
-    def child(self, action: int) -> "Node":
+    def child(self, action: int) -> "EfgPosition":
         children = self.tree.children[self.index]
         if not 0 <= action < len(children):
             raise RehydrateError(f"Action {quoted(action)} is not legal here.")
-        return Node(self.tree, children[action])
+        return EfgPosition(self.tree, children[action])
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Node":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "EfgPosition":
         return self
 
 
 class EfgState(PositionState):
-    position: Node
+    position: EfgPosition
 
     def position_key(self) -> str:
         return self.position.position_key()
@@ -108,7 +109,7 @@ class EfgGame(pyspiel.Game):
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = _encodable(text), _encodable(name)
         tree = read_tree(self.text, self.name)
-        self.opening = Node(tree, 0)
+        self.opening = EfgPosition(tree, 0)
         leaves = [pay for pay, infoset in zip(tree.payoffs, tree.sets, strict=True) if not infoset]
         sums = {sum(payoffs, Fraction(0)) for payoffs in leaves}
         # Decimals that a program rounded can miss a constant sum by the last digit.

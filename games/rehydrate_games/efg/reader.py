@@ -10,8 +10,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from rehydrate_games.parts.errors import RehydrateError, quoted
-from rehydrate_games.parts.position import CHANCE, TERMINAL
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.seats import CHANCE, TERMINAL
 
 MOST_PLAYERS = 100
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}"]|[^\s{},"]+', re.DOTALL)

@@ -21,21 +21,28 @@ The rest draw hidden cards that fit what a player saw, with the random choices o
     secret_rules        the rules of Mini Mao
 """
 
-from rehydrate_games.parts.cards import Card, Cards, Suit, deck_of, replaced, without, without_all
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.cards.card import (
+    Card,
+    Cards,
+    Suit,
+    deck_of,
+    replaced,
+    without,
+    without_all,
+)
+from rehydrate_games.parts.cards.deal import Packet
+from rehydrate_games.parts.cards.decks import ace_down, ace_up, named_ranks, rank_kind, set_of_ranks
 from rehydrate_games.parts.chance_events import ChanceRules
-from rehydrate_games.parts.dealing import Packet
-from rehydrate_games.parts.decks import ace_down, ace_up, named_ranks, rank_kind, set_of_ranks
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import register
 from rehydrate_games.parts.hands import HandRules
-from rehydrate_games.parts.match import Match
-from rehydrate_games.parts.position import CHANCE, SIMULTANEOUS
-from rehydrate_games.parts.rounds import Rounds
+from rehydrate_games.parts.rounds import Match, Rounds
 from rehydrate_games.parts.rules import About, Rules
 from rehydrate_games.parts.scoring import sole_winner
+from rehydrate_games.parts.seats import CHANCE, EVERYONE, NOBODY, SIMULTANEOUS, only
 from rehydrate_games.parts.settings import Limits, Settings, one_of, whole_number
 from rehydrate_games.parts.simultaneous import SimultaneousRules
-from rehydrate_games.parts.view import EVERYONE, NOBODY, Blank, Fact, Move, Spot, View, Zone, only
+from rehydrate_games.parts.spiel.game import register
+from rehydrate_games.parts.view import Blank, Fact, Move, Spot, View, Zone
 
 __all__ = [
     "CHANCE",

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError, quoted
+from rehydrate_games.errors import RehydrateError, quoted
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Self
 
+from rehydrate_games.parts.cards.deal import Packet
 from rehydrate_games.parts.chance import Sampler, drawn
-from rehydrate_games.parts.dealing import Packet
-from rehydrate_games.parts.position import CHANCE
 from rehydrate_games.parts.rules import Rules, S
-from rehydrate_games.parts.view import EVERYONE
+from rehydrate_games.parts.seats import CHANCE, EVERYONE
 
 
 class ChanceRules(Rules[S]):

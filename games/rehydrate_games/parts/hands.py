@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
-from rehydrate_games.parts.cards import Card, Cards, replaced, without_all
+from rehydrate_games.parts.cards.card import Card, Cards, replaced, without_all
+from rehydrate_games.parts.cards.deal import Deal, Packet
 from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.clues import Clue, Evidence, HandTest, Seen
-from rehydrate_games.parts.dealing import Deal, Packet
-from rehydrate_games.parts.guessing import Guesser
-from rehydrate_games.parts.position import CHANCE
-from rehydrate_games.parts.resampling import ATTEMPTS, History
+from rehydrate_games.parts.determinize.constraints import Clue, Evidence, HandTest, Seen
+from rehydrate_games.parts.determinize.rejection import ATTEMPTS, History
+from rehydrate_games.parts.determinize.sampler import Guesser
 from rehydrate_games.parts.rules import Rules, S
-from rehydrate_games.parts.view import EVERYONE, NOBODY, Blank, Zone, only
+from rehydrate_games.parts.seats import CHANCE, EVERYONE, NOBODY, only
+from rehydrate_games.parts.view import Blank, Zone
 
 
 def redealt_history(
@@ -27,24 +27,27 @@ def redealt_history(
     known = position.information_state_string(player)
     for _ in range(ATTEMPTS):
         cards = (card for g in guessers for pile in g.guess(sampler).piles() for card in pile)
-        actions, world = _replayed(opening, history, cards)
-        if world is not None and world.information_state_string(player) == known:
+        actions, determinization = _replayed(opening, history, cards)
+        if (
+            determinization is not None
+            and determinization.information_state_string(player) == known
+        ):
             return actions
     raise RuntimeError(f"None of {ATTEMPTS} deals fits what player {player} has seen.")
 
 
 def _replayed(
-    world: Rules[Any], history: History, cards: Iterator[Card]
+    position: Rules[Any], history: History, cards: Iterator[Card]
 ) -> tuple[list[int], Rules[Any] | None]:
     actions: list[int] = []
     for actor, action in history:
-        if world.current_player() != actor:
+        if position.current_player() != actor:
             return actions, None
-        actions.append(int(next(cards, -1)) if actor == CHANCE and world.dealing else action)
-        if actions[-1] not in world.legal_actions():
+        actions.append(int(next(cards, -1)) if actor == CHANCE and position.dealing else action)
+        if actions[-1] not in position.legal_actions():
             return actions, None
-        world = world.child(actions[-1])
-    return actions, world
+        position = position.child(actions[-1])
+    return actions, position
 
 
 class HandRules(Rules[S]):
@@ -157,13 +160,13 @@ class HandRules(Rules[S]):
         guesser, deal = Guesser(evidence), self.deal.without_piles()
         blank.log, blank.clues, blank.earlier = (), (), ()
 
-        def imagine(sampler: Sampler) -> Any:
-            guess, world = guesser.guess(sampler), blank.copied()
-            world.hands = tuple(map(guess.hand, evidence.hands))
-            world.deal = deal._replace(stock=guess.stock())
-            return world
+        def determinize(sampler: Sampler) -> Any:
+            guess, position = guesser.guess(sampler), blank.copied()
+            position.hands = tuple(map(guess.hand, evidence.hands))
+            position.deal = deal._replace(stock=guess.stock())
+            return position
 
-        return imagine
+        return determinize
 
     def _hand_over(self) -> None:
         piles = self.deal.piles

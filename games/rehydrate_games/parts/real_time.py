@@ -12,11 +12,10 @@ from typing import Any, Self, TypeVar
 from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.chance_events import ChanceRules
 from rehydrate_games.parts.hands import HandRules
-from rehydrate_games.parts.position import CHANCE
 from rehydrate_games.parts.scoring import RETURNS
-from rehydrate_games.parts.seats import named_players
+from rehydrate_games.parts.seats import CHANCE, NOBODY, named_players, only, sees
 from rehydrate_games.parts.settings import Settings, one_of, whole_number
-from rehydrate_games.parts.view import NOBODY, Fact, only, sees
+from rehydrate_games.parts.view import Fact
 
 WAIT = 0  # the same action in every such game
 
@@ -143,16 +142,16 @@ class RealTime(ChanceRules[T], HandRules[T]):
         return f"player {outcome} is next"
 
     def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        imagine = super().imaginer(player)
-        if imagine is None or self.current_player() < 0:
+        determinize = super().imaginer(player)
+        if determinize is None or self.current_player() < 0:
             return None
 
-        def imagine_going_on(sampler: Sampler) -> Any:
-            while not (world := imagine(sampler)).could_go_on():
+        def determinize_going_on(sampler: Sampler) -> Any:
+            while not (position := determinize(sampler)).could_go_on():
                 pass
-            return world
+            return position
 
-        return imagine_going_on
+        return determinize_going_on
 
     def _end_unfinished(self, cause: str) -> None:
         standings = self.standings()

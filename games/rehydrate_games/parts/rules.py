@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from rehydrate_games.parts.cards import Card, Cards
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.cards.card import Card, Cards
+from rehydrate_games.parts.cards.deal import Deal, Packet
 from rehydrate_games.parts.chance import Sampler, drawn
-from rehydrate_games.parts.dealing import Deal, Packet
-from rehydrate_games.parts.errors import RehydrateError, quoted
-from rehydrate_games.parts.position import CHANCE, TERMINAL
+from rehydrate_games.parts.seats import CHANCE, EVERYONE, TERMINAL, only, sees
 from rehydrate_games.parts.settings import Settings
-from rehydrate_games.parts.view import EVERYONE, Fact, Move, Spot, View, Zone, only, sees
+from rehydrate_games.parts.view import Fact, Move, Spot, View, Zone
 
 ANNOUNCER = -3  # the actor of an event that is news, not a move
 
@@ -58,6 +58,7 @@ class Rules(Generic[S]):
     shuffles = 0
     _then: Callable[[Any, Cards], None] | None = None  # takes the cards of the draw in progress
     _legal: Sequence[int] | None = None
+    _is_live = False  # a position out of a pickle of format 1 lacks this
 
     # What a game defines.
 
@@ -162,7 +163,7 @@ class Rules(Generic[S]):
     # What the rest of rehydrate calls, beginning with the Position protocol.
 
     def __init__(self, settings: S) -> None:
-        self.settings = settings
+        self.settings, self._is_live = settings, True
         self.shuffle_and_deal()
 
     def current_player(self) -> int:

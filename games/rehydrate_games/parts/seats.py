@@ -1,8 +1,22 @@
-"""Tables at which some players have dropped out, and wording that names several players."""
+"""Players by number: who sees a thing, who sits next, and wording that names several."""
 
 from collections.abc import Sequence
 
-from rehydrate_games.parts.view import Fact
+# OpenSpiel's player numbers, as plain integers because they are compared at every step.
+CHANCE, SIMULTANEOUS, TERMINAL = -1, -2, -4
+
+# An audience is a bit mask of players.
+EVERYONE = -1
+NOBODY = 0
+
+
+def only(player: int) -> int:
+    return 1 << player
+
+
+def sees(viewer: int | None, audience: int) -> bool:
+    """The viewer None stands behind the table and sees everything."""
+    return viewer is None or bool(audience >> viewer & 1)
 
 
 def next_among(players: Sequence[int], seat: int) -> int:
@@ -29,9 +43,3 @@ def players_who(players: Sequence[int], one_does: str, several_do: str) -> str:
     'Players 0, 1 and 3 are out.'
     """
     return f"{named_players(players)} {several_do if players[1:] else one_does}."
-
-
-def tally_facts(name: str, numbers: Sequence[int], texts: Sequence[object] = ()) -> list[Fact]:
-    """A number for each player in the tensor, and one line for all of them on a screen."""
-    line = ", ".join(f"player {player}: {text}" for player, text in enumerate(texts or numbers))
-    return [Fact(name, 0, line), *(Fact(f"{name} {p}", n, "") for p, n in enumerate(numbers))]

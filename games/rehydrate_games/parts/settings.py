@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
-from rehydrate_games.parts.cards import ALL_CARDS, Card, Cards, join_cards, parse_cards
-from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
+from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.cards.card import ALL_CARDS, JOKERS, Card, Cards, join_cards, parse_cards
+from rehydrate_games.parts.cards.decks import named_ranks, set_of_ranks
 
 # Keeps every derived length within OpenSpiel's 32-bit integers and every tensor small.
 LARGEST_NUMBER = 1000
@@ -171,3 +172,22 @@ def _allowed(field: dataclasses.Field[Any], value: Any) -> Any:
             raise unknown(f"value for {field.name}:", value, allowed)
         return value.lower()
     return value
+
+
+@dataclasses.dataclass(frozen=True)
+class RankSetSettings(Settings):
+    """A subclass may add `suits`, which is otherwise 4, and `jokers`, which is otherwise 0."""
+
+    rank_set: str = set_of_ranks()
+
+    @functools.cached_property
+    def deck(self) -> Cards:
+        suits, jokers = getattr(self, "suits", 4), getattr(self, "jokers", 0)
+        return named_ranks(suits, self.rank_set) + JOKERS[:jokers]
+
+    def check_deck_has(self, cards: int, to_lower: str) -> None:
+        if len(self.deck) < cards:
+            raise RehydrateError(
+                f"This game needs {cards} cards, but its deck has {len(self.deck)}. "
+                f"Use a larger deck, or lower {to_lower}."
+            )

@@ -5,12 +5,12 @@ import math
 from collections.abc import Sequence
 from typing import Self
 
-from rehydrate_games.parts.cards import Cards
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.parts.chance_events import ChanceRules
-from rehydrate_games.parts.errors import RehydrateError, quoted
-from rehydrate_games.parts.position import CHANCE, SIMULTANEOUS
 from rehydrate_games.parts.rules import S
-from rehydrate_games.parts.view import EVERYONE, Move, View
+from rehydrate_games.parts.seats import CHANCE, EVERYONE, SIMULTANEOUS
+from rehydrate_games.parts.view import Move, View
 
 
 class SimultaneousRules(ChanceRules[S]):

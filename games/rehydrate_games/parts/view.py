@@ -2,23 +2,11 @@
 
 import dataclasses
 import enum
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rehydrate_games.parts.cards import Card, Cards
-
-# An audience is a bit mask of players.
-EVERYONE = -1
-NOBODY = 0
-
-
-def only(player: int) -> int:
-    return 1 << player
-
-
-def sees(viewer: int | None, audience: int) -> bool:
-    """The viewer None stands behind the table and sees everything."""
-    return viewer is None or bool(audience >> viewer & 1)
+from rehydrate_games.parts.cards.card import Card, Cards
+from rehydrate_games.parts.seats import EVERYONE, sees
 
 
 class Blank(enum.Enum):
@@ -123,3 +111,9 @@ class View:
         if self.to_move is not None:
             lines.append(f"Player {self.to_move} to move")
         return "\n".join([*lines, self.prompt])
+
+
+def tally_facts(name: str, numbers: Sequence[int], texts: Sequence[object] = ()) -> list[Fact]:
+    """A number for each player in the tensor, and one line for all of them on a screen."""
+    line = ", ".join(f"player {player}: {text}" for player, text in enumerate(texts or numbers))
+    return [Fact(name, 0, line), *(Fact(f"{name} {p}", n, "") for p, n in enumerate(numbers))]

@@ -6,7 +6,7 @@ const CHANCE = -1;
 
 export async function explorerScreen(app, index) {
   const table = Number(index);
-  const [crumbs, felt] = [h("nav.crumbs", { "aria-label": "Line of play" }), h("div.table")];
+  const [crumbs, board] = [h("nav.crumbs", { "aria-label": "Line of play" }), h("div.table")];
   const [choices, range] = [h("section.panel.coach"), h("section.panel.range")];
   let latest = null;
 
@@ -26,7 +26,7 @@ export async function explorerScreen(app, index) {
   async function show(node, isWanted, keepsHands) {
     const follow = ({ action }) => walk("position", [...node.path, action]);
     fill(crumbs, lineOfPlay(node, (depth) => walk("position", node.path.slice(0, depth))));
-    drawing(felt, node.felt);
+    drawing(board, node.felt);
     fill(choices, choicesAt(node, follow, () => walk("deal", node.path)));
     range.hidden = !node.advice;
     if (!node.advice) return;
@@ -54,7 +54,7 @@ export async function explorerScreen(app, index) {
       first.playable && button("Play against it", play),
     ),
     crumbs,
-    h("div.explorer", {}, h("div.column", {}, felt, choices), range),
+    h("div.explorer", {}, h("div.column", {}, board, choices), range),
   );
   await show(first, () => latest === null, false);
 }

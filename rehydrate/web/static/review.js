@@ -1,6 +1,6 @@
 // The review of a finished game: what each move cost, and the table as it then stood.
 import { adviceList, statusBadge } from "./advice.js";
-import { firstPlaces, fit, light } from "./cloth.js";
+import { firstPlaces, fit, light } from "./board.js";
 import { button, counted, drawing, fill, h, rounded, withCards } from "./dom.js";
 
 function costInWords({ cost, best }) {
@@ -8,8 +8,8 @@ function costInWords({ cost, best }) {
   return [cost == null ? "Its cost is not known." : `It cost ${rounded(cost)}.`, " The coach prefers ", withCards(best), "."];
 }
 
-/** Takes over the table's `felt`, `prompt` and `panel` for as long as `isWanted()`. */
-export async function runReview(app, scene, { felt, prompt, panel }, isWanted, close) {
+/** Takes over the table's `board`, `prompt` and `panel` for as long as `isWanted()`. */
+export async function runReview(app, scene, { board, prompt, panel }, isWanted, close) {
   const [items, total] = [[], scene.ending.decisions];
   const [summary, list, detail] = [h("p.note", { role: "status" }), h("div.scroll"), h("div.column")];
   let hasChosen = false;
@@ -18,8 +18,8 @@ export async function runReview(app, scene, { felt, prompt, panel }, isWanted, c
   function show(index) {
     const item = items[index];
     [...list.children].forEach((row, place) => row.classList.toggle("rh-chosen", place === index));
-    fit(drawing(felt, item.felt));
-    light(felt, "picked", firstPlaces(item.steps));
+    fit(drawing(board, item.felt));
+    light(board, "picked", firstPlaces(item.steps));
     const played = [`Move ${index + 1}, ${scene.names[item.player]}: `, withCards(item.label), ". "];
     fill(prompt, h("p.prompt", {}, played, costInWords(item)));
     const title = h("h2", {}, `Move ${index + 1}`, statusBadge(item.status));

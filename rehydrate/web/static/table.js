@@ -1,6 +1,6 @@
 // One game being played. The server's scene is all that this knows of it.
 import { adviceList, bestFirst, statusBadge } from "./advice.js";
-import { firstPlaces, fit, light, makeTouchable, redraw } from "./cloth.js";
+import { firstPlaces, fit, light, makeTouchable, redraw } from "./board.js";
 import { moveControls } from "./controls.js";
 import { button, drawing, fill, h, pause, preference, signed, withCards } from "./dom.js";
 import { forReadingAloud, latestNews, logLine } from "./log.js";
@@ -17,7 +17,7 @@ export async function tableScreen(app, key) {
 class TableScreen {
   constructor(app, scene) {
     this.app = app;
-    this.felt = h("div.table", { onclick: (event) => this.click(event) });
+    this.board = h("div.table", { onclick: (event) => this.click(event) });
     this.prompt = h("div.controls", { tabindex: -1 });
     this.panel = h("section.panel.coach", { "aria-label": "Coach" });
     this.log = h("ol.scroll.log", { tabindex: 0, "aria-label": "Moves so far" });
@@ -32,7 +32,7 @@ class TableScreen {
       h(
         "div.play",
         {},
-        h("div.stage", {}, this.felt, this.prompt),
+        h("div.stage", {}, this.board, this.prompt),
         h("aside.side", {}, this.panel, h("section.panel.story", {}, h("h2", {}, "Log"), this.log)),
       ),
       this.aloud,
@@ -40,8 +40,8 @@ class TableScreen {
     app.element.addEventListener("keydown", (event) => this.press(event));
     const refit = () => {
       if (!app.isShown()) removeEventListener("resize", refit);
-      this.felt.style.removeProperty("--fitted");
-      fit(this.felt);
+      this.board.style.removeProperty("--fitted");
+      fit(this.board);
     };
     addEventListener("resize", refit);
     this.show(scene);
@@ -56,8 +56,8 @@ class TableScreen {
     this.isCovered &&= scene.phase === "handover";
     Object.assign(this.app.element.dataset, { phase: scene.phase, version: scene.version });
     this.keepingFocus(() => {
-      if (this.isCovered) fill(this.felt, this.curtain());
-      else redraw(this.felt, scene.felt, mover);
+      if (this.isCovered) fill(this.board, this.curtain());
+      else redraw(this.board, scene.felt, mover);
       this.undo.disabled = !scene.can_undo;
       this.showControls();
       this.showCoach();
@@ -148,7 +148,7 @@ class TableScreen {
   press(event) {
     const { key, target } = event;
     if (target.matches("input, select, dialog *") || event.ctrlKey || event.metaKey || event.altKey) return;
-    if ((key === "Enter" || key === " ") && this.felt.contains(target) && target.dataset.key) this.touch(target);
+    if ((key === "Enter" || key === " ") && this.board.contains(target) && target.dataset.key) this.touch(target);
     else if (key in ARROWS && !target.closest(".rh-side")) this.moveFocus(target, ARROWS[key]);
     else if (key === "Escape" && this.scene.phase === "yours") this.cancel();
     else if (key === "u" && this.scene.can_undo) this.change("undo");
@@ -180,7 +180,7 @@ class TableScreen {
       over: () => this.ending(),
     };
     fill(this.prompt, news && h("p.news", {}, withCards(news)), parts[scene.phase]());
-    makeTouchable(this.felt, [...picking.offered], picking.picked);
+    makeTouchable(this.board, [...picking.offered], picking.picked);
   }
 
   cover() {
@@ -191,7 +191,7 @@ class TableScreen {
   curtain() {
     const name = this.scene.names[this.scene.movers[0]];
     const reveal = button(`Show ${name}'s cards`, () => this.change("hand_over"), {}, ".primary");
-    return h("div.felt.curtain", {}, h("p", {}, `Pass the screen to ${name}.`), reveal);
+    return h("div.board.curtain", {}, h("p", {}, `Pass the screen to ${name}.`), reveal);
   }
 
   toggleCoach() {
@@ -206,7 +206,7 @@ class TableScreen {
     const point = (move) => {
       const meant = advice && (move ?? bestFirst(advice.moves)[0]);
       const steps = scene.moves.find(({ action }) => action === meant?.action)?.steps;
-      light(this.felt, "advised", firstPlaces(steps ?? []));
+      light(this.board, "advised", firstPlaces(steps ?? []));
     };
     point(null);
     if (scene.phase === "over") {

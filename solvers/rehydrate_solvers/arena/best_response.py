@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from rehydrate_solvers import states
-from rehydrate_solvers.arena.entrants import Entrant
-from rehydrate_solvers.effort import Effort
-from rehydrate_solvers.sequence_form.evaluate import (
+from rehydrate_solvers.arena.players import Entrant
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.sequence_form.best_response import (
     TREMBLE,
     certify,
     plan_of,
     with_best_replies,
 )
-from rehydrate_solvers.sequence_form.walk import walk
+from rehydrate_solvers.sequence_form.build import walk
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.rows import Array
 
 Ask = Callable[[Any, pyspiel.State, int], list[float]]  # takes a bot, a state and the player
@@ -25,14 +25,14 @@ Ask = Callable[[Any, pyspiel.State, int], list[float]]  # takes a bot, a state a
 class Interview:
     """Asks a bot how it plays at every information set that its own play can lead to."""
 
-    def __init__(self, entrant: Entrant, seed: int, effort: Effort, histories: float) -> None:
-        self.entrant, self.seed, self.effort = entrant, seed, effort
+    def __init__(self, entrant: Entrant, seed: int, budget: Budget, histories: float) -> None:
+        self.entrant, self.seed, self.budget = entrant, seed, budget
         examples: dict[tuple[int, str], pyspiel.State] = {}
 
         def keep(state: pyspiel.State, player: int, key: str) -> None:
             examples[player, key] = state
 
-        self.form = walk(entrant.game, effort, histories, keep, full_states=True)
+        self.form = walk(entrant.game, budget, histories, keep, full_states=True)
         players = self.form.set_player.tolist()
         self._sets = [(examples[p, self.form.keys[at]], p) for at, p in enumerate(players)]
 
@@ -66,7 +66,7 @@ class Interview:
 
     def _one_move(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
         played = self.entrant.move(bot, state.clone(), player)
-        return [float(action == played) for action in states.actions_of(state, player)]
+        return [float(action == played) for action in spiel.actions_of(state, player)]
 
     def _strategy(self, ask: Ask, seed: int, done: int, passes: int) -> Array:
         form, tree = self.form, self.form.tree
@@ -75,7 +75,7 @@ class Interview:
         for at, (state, player) in enumerate(self._sets):
             own, above = slice(tree.first[at], tree.first[at + 1]), reach[tree.parent[at]]
             if above > 0 and len(strategy[own]) > 1:
-                self.effort.report("Asking the bot", done * form.sets + at, passes * form.sets)
+                self.budget.report("Asking the bot", done * form.sets + at, passes * form.sets)
                 strategy[own] = ask(bots[player], state, player)
             reach[own] = above * strategy[own]
         return strategy

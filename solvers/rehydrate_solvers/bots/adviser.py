@@ -8,20 +8,21 @@ from typing import Any
 
 import pyspiel
 
-from rehydrate_games.parts.game import CardState
-from rehydrate_games.parts.position import bare
-from rehydrate_solvers import size, states
+from rehydrate_games.parts.spiel.game import CardState
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers import tree_size
 from rehydrate_solvers.bots.advice import Advice, advice_from
-from rehydrate_solvers.bots.knowledge import Knowledge, knowledge_of
+from rehydrate_solvers.bots.heuristic import Heuristic, heuristic_of
 from rehydrate_solvers.bots.sampling import estimate_blindly, estimate_with
-from rehydrate_solvers.bots.thought import Thought
-from rehydrate_solvers.effort import Effort, Progress, Stopped
+from rehydrate_solvers.bots.search_budget import SearchBudget
+from rehydrate_solvers.budget import Budget, Progress, Stopped
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row
-from rehydrate_solvers.search.tabulate import fill_values
-from rehydrate_solvers.solving import Job
+from rehydrate_solvers.search.solve import fill_values
+from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists import deal_search, exact_search, is_match, specialist_for
 from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.header import Status
 from rehydrate_solvers.tables.rows import Row
@@ -54,59 +55,60 @@ class Adviser:
     @functools.cached_property
     def table(self) -> StrategyTable | None:
         table = self._given_table or known_table(self.game)
-        if table is not None or states.is_searchable(self.game) or self._specialist_alone:
+        if table is not None or spiel.is_searchable(self.game) or self._specialist_alone:
             return table
-        if size.exceeds(self.game.new_initial_state(), MOST_TO_SOLVE_UNASKED):
+        if tree_size.exceeds(self.game.new_initial_state(), MOST_TO_SOLVE_UNASKED):
             return None
-        effort = Effort(positions=MOST_TO_WALK_UNASKED)
+        budget = Budget(positions=MOST_TO_WALK_UNASKED)
         try:
-            return Job(Request(self.game, iterations=2000, target=1e-6), effort).run()
-        except size.TooLarge:
+            return Job(Request(self.game, iterations=2000, target=1e-6), budget).run()
+        except tree_size.TooLarge:
             return None
 
     def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
         """Without `with_values` only the probabilities are sought, which can be far quicker."""
         stored = self._from_table(state, player)
         is_complete = not with_values or all(move.value is not None for move in stored)
-        if stored and (is_complete or not states.is_searchable(self.game)):
+        if stored and (is_complete or not spiel.is_searchable(self.game)):
             return stored
         seconds = self.proof_seconds or self._patience
-        effort = self._effort(seconds and seconds * SHARE_FOR_PROOF)
-        effort.report("Thinking")
-        if self._specialist and (answer := self._specialist.answer(bare(state), player, effort)):
+        budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
+        budget.report("Thinking")
+        if self._specialist and (answer := self._specialist.answer(bare(state), player, budget)):
             return advice_from(*answer)
-        advice = self._from_search(state, effort, with_values) or stored
+        advice = self._from_search(state, budget, with_values) or stored
         if advice:
             return advice
-        spare = min(self.sampling_seconds, (seconds or math.inf) - effort.elapsed)
+        spare = min(self.sampling_seconds, (seconds or math.inf) - budget.elapsed)
         return self._from_sampling(state, player, spare)
 
     def _from_sampling(self, state: pyspiel.State, player: int, seconds: float) -> list[Advice]:
-        effort = Effort(seconds, self.on_progress)
-        key = states.key_of(bare(state), player, states.knowledge_key_kind(self.game))
-        thought = Thought(f"{self.seed} {key}", effort, self.simulations)
+        key = spiel.key_of(bare(state), player, spiel.knowledge_key_kind(self.game))
+        budget = SearchBudget(
+            f"{self.seed} {key}", Budget(seconds, self.on_progress), self.simulations
+        )
         if isinstance(state, CardState):
-            estimate = estimate_with(self._knowledge, state, player, thought)
+            estimate = estimate_with(self._heuristic, state, player, budget)
         else:
-            estimate = estimate_blindly(state, player, thought)
-        labels = states.labels_of(bare(state), player)
+            estimate = estimate_blindly(state, player, budget)
+        labels = spiel.labels_of(bare(state), player)
         row = Row(player, key, list(labels), list(labels.values()), *estimate)
         return advice_from(row, "estimated")
 
     @functools.cached_property
-    def _knowledge(self) -> Knowledge[Any]:
-        return knowledge_of(self.game)
+    def _heuristic(self) -> Heuristic[Any]:
+        return heuristic_of(self.game)
 
     @property
     def _patience(self) -> float | None:
         """The seconds for a proof if no limit is given. None lets the search finish."""
-        search = self._deal_search if states.is_searchable(self.game) else None
+        search = self._deal_search if spiel.is_searchable(self.game) else None
         return LONGEST_DOUBTFUL_SEARCH if search is not None and search.may_take_hours else None
 
-    def _effort(self, seconds: float | None) -> Effort:
+    def _budget(self, seconds: float | None) -> Budget:
         if self.simulations:
-            return Effort(None, self.on_progress, self.simulations * POSITIONS_PER_SIMULATION)
-        return Effort(seconds, self.on_progress)
+            return Budget(None, self.on_progress, self.simulations * POSITIONS_PER_SIMULATION)
+        return Budget(seconds, self.on_progress)
 
     def _from_table(self, state: pyspiel.State, player: int) -> list[Advice]:
         table = self.table
@@ -135,8 +137,8 @@ class Adviser:
             return min(MOST_TO_SEARCH_UNASKED, self.simulations * POSITIONS_PER_SIMULATION)
         return MOST_TO_SEARCH_UNASKED * min(self.proof_seconds or 1, 1)
 
-    def _from_search(self, state: pyspiel.State, effort: Effort, with_values: bool) -> list[Advice]:
-        if not states.is_searchable(self.game):
+    def _from_search(self, state: pyspiel.State, budget: Budget, with_values: bool) -> list[Advice]:
+        if not spiel.is_searchable(self.game):
             return []
         position, search = bare(state), self._deal_search
         proved_by_table = self.table is not None and self.table.method == "minimax"
@@ -144,16 +146,16 @@ class Adviser:
         if search is not None and is_match(self.game) and not proved_by_table:
             status = "estimated"  # the move is best for the match too, but its value is a guess
         elif search is None or is_match(self.game):
-            if not proved_by_table and size.exceeds(position, self._most_to_search):
+            if not proved_by_table and tree_size.exceeds(position, self._most_to_search):
                 return []
             search = self._search_of_game
         try:
-            row = best_move_row(search, position, "", effort)
+            row = best_move_row(search, position, "", budget)
         except Stopped:
             return []
         if with_values:
             with contextlib.suppress(Stopped):
-                fill_values(self.game, search, position, row, effort, "Valuing each move")
+                fill_values(self.game, search, position, row, budget, "Valuing each move")
         if status == "estimated":
             row.values[:] = [position.match_outlook(row.player, points) for points in row.values]
         return advice_from(row, status)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pyspiel
 
+from rehydrate_games.errors import RehydrateError, quoted, unknown
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
-from rehydrate_games.parts.loading import short_name
-from rehydrate_solvers import states
+from rehydrate_games.registry import short_name
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS, Adviser
 from rehydrate_solvers.request import check_positive, check_whole
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.tables.table import StrategyTable
 
@@ -51,7 +51,7 @@ class Bot(pyspiel.Bot):
         check_whole("seed", seed, least=0, optional=False)
         check_positive("think_seconds", think_seconds)
         check_whole("simulations", simulations, least=1)
-        states.check_supported(game)
+        spiel.check_supported(game)
         if table is not None:
             table.check_game(game)
         self.game, self.player, self.level = game, int(player), level
@@ -64,14 +64,14 @@ class Bot(pyspiel.Bot):
     @names_wrong_types
     def step(self, state: pyspiel.State) -> int:
         self._check(state)
-        actions = states.actions_of(state, self.player)
+        actions = spiel.actions_of(state, self.player)
         if len(actions) == 1:
             return actions[0]
         slips = self._rng.random() < LEVELS[self.level].slip
         advice = self._advice(state, with_values=slips)
         self.last_status = advice[0].status
         odds = self._slip_odds(advice) if slips else [move.probability for move in advice]
-        return states.draw(zip(actions, odds, strict=True), self._rng)
+        return spiel.draw(zip(actions, odds, strict=True), self._rng)
 
     @names_wrong_types
     def advise(self, state: pyspiel.State) -> list[Advice]:
@@ -97,7 +97,7 @@ class Bot(pyspiel.Bot):
     def _advice(self, state: pyspiel.State, with_values: bool) -> list[Advice]:
         if self.level != "random":
             return self.adviser.advise(state, self.player, with_values)
-        labels = states.labels_of(state, self.player)
+        labels = spiel.labels_of(state, self.player)
         return [Advice(*move, 1 / len(labels), None, "estimated") for move in labels.items()]
 
     def _slip_odds(self, advice: list[Advice]) -> list[float]:
@@ -115,7 +115,7 @@ class Bot(pyspiel.Bot):
                 f"This bot plays {short_name(self.game)}, not {short_name(game)}. "
                 "Make a bot for that game."
             )
-        if self.player not in states.movers(state):
+        if self.player not in spiel.movers(state):
             raise RehydrateError(f"Player {self.player} has no move here. Ask on their turn.")
 
 

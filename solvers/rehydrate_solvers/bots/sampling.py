@@ -7,52 +7,53 @@ from typing import Any
 
 import pyspiel
 
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardState
-from rehydrate_games.parts.loading import open_spiel_errors, short_name
-from rehydrate_games.parts.position import TERMINAL, bare
-from rehydrate_solvers import states
-from rehydrate_solvers.bots.knowledge import Knowledge
-from rehydrate_solvers.bots.playouts import by_playouts
-from rehydrate_solvers.bots.thought import Estimate, Thought
-from rehydrate_solvers.bots.tree_search import by_tree_search
-from rehydrate_solvers.states import State
+from rehydrate_games.parts.seats import TERMINAL
+from rehydrate_games.parts.spiel.game import CardState
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.registry import open_spiel_errors, short_name
+from rehydrate_solvers.bots.heuristic import Heuristic
+from rehydrate_solvers.bots.ismcts import by_ismcts
+from rehydrate_solvers.bots.rollout import by_rollouts
+from rehydrate_solvers.bots.search_budget import MoveValues, SearchBudget
+from rehydrate_solvers.support import spiel
+from rehydrate_solvers.support.spiel import State
 
 
 def estimate_with(
-    knowledge: Knowledge[Any], state: CardState, player: int, thought: Thought
-) -> Estimate:
-    if (estimate := knowledge.search(state, player, thought)) is not None:
+    heuristic: Heuristic[Any], state: CardState, player: int, budget: SearchBudget
+) -> MoveValues:
+    if (estimate := heuristic.search(state, player, budget)) is not None:
         return estimate
-    imagine, sampler = knowledge.imaginer(state, player), thought.rng.random
-    world = imagine(sampler)
-    if (merits := knowledge.opinion(state, world)) is not None:
-        return by_playouts(knowledge, imagine, world, merits, thought)
-    play_out = functools.partial(knowledge.play_out, start=world, sampler=sampler)
-    return by_tree_search(
-        knowledge.game, player, imagine, play_out, knowledge.worth_of_a_win, thought
+    determinize, sampler = heuristic.imaginer(state, player), budget.rng.random
+    position = determinize(sampler)
+    if (priors := heuristic.root_priors(state, position)) is not None:
+        return by_rollouts(heuristic, determinize, position, priors, budget)
+    roll_out = functools.partial(heuristic.roll_out, start=position, sampler=sampler)
+    return by_ismcts(
+        heuristic.game, player, determinize, roll_out, heuristic.worth_of_a_win, budget
     )
 
 
-def estimate_blindly(state: pyspiel.State, player: int, thought: Thought) -> Estimate:
+def estimate_blindly(state: pyspiel.State, player: int, budget: SearchBudget) -> MoveValues:
     """For any OpenSpiel game."""
-    game, imagine = state.get_game(), functools.partial(resampled_world, state, player)
-    play_out = functools.partial(_random_returns, rng=thought.rng)
+    game, determinize = state.get_game(), functools.partial(determinization_of, state, player)
+    roll_out = functools.partial(_random_returns, rng=budget.rng)
     half_the_range = (game.max_utility() - game.min_utility()) / 2
-    return by_tree_search(game, player, imagine, play_out, half_the_range, thought)
+    return by_ismcts(game, player, determinize, roll_out, half_the_range, budget)
 
 
-def _random_returns(world: State, rng: random.Random) -> Sequence[float]:
-    while world.current_player() != TERMINAL:
-        world = states.random_step(world, rng)
-    returns: Sequence[float] = world.returns()
+def _random_returns(position: State, rng: random.Random) -> Sequence[float]:
+    while position.current_player() != TERMINAL:
+        position = spiel.random_step(position, rng)
+    returns: Sequence[float] = position.returns()
     return returns
 
 
-def resampled_world(state: pyspiel.State, player: int, sampler: Sampler) -> State:
+def determinization_of(state: pyspiel.State, player: int, sampler: Sampler) -> State:
     game = state.get_game()
-    if states.hides_nothing(game):
+    if spiel.hides_nothing(game):
         return bare(state)
     if type(state).resample_from_infostate is not pyspiel.State.resample_from_infostate:
         return bare(state.resample_from_infostate(player, sampler))

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from rehydrate_games.parts.chance import Sampler
-from rehydrate_solvers.bots.knowledge import Knowledge, R
+from rehydrate_solvers.bots.heuristic import Heuristic, R
 
 
-class SteadyKnowledge(Knowledge[R]):
+class SteadyHeuristic(Heuristic[R]):
     """Playouts break ties without the sampler, so that rival moves go on to meet the same cards."""
 
-    def merits(self, world: R) -> Sequence[float]:
+    def priors(self, position: R) -> Sequence[float]:
         raise NotImplementedError
 
-    def playout_move(self, world: R, sampler: Sampler) -> int:
-        actions = world.legal_actions()
+    def rollout_move(self, position: R, sampler: Sampler) -> int:
+        actions = position.legal_actions()
         if len(actions) == 1:
             return actions[0]
-        merits = self.merits(world)
-        return actions[merits.index(max(merits))]
+        priors = self.priors(position)
+        return actions[priors.index(max(priors))]

@@ -7,10 +7,10 @@ a state's text may leave out something that matters.
 import math
 from collections.abc import Generator
 
-from rehydrate_games.parts.position import CHANCE, TERMINAL
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.seats import CHANCE, TERMINAL
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.exact import ExactSearch
-from rehydrate_solvers.states import State
+from rehydrate_solvers.support.spiel import State
 
 MOST_ENTRIES = 2_000_000  # about 500 MB
 ROUNDING = 1e-9  # more than a sum of odds can be out by
@@ -29,7 +29,7 @@ class AlphaBeta(ExactSearch):
         self._known: dict[object, tuple[float, float, int]] = {}  # bounds, and the move to try
 
     def value(
-        self, position: State, effort: Effort, alpha: float = -math.inf, beta: float = math.inf
+        self, position: State, budget: Budget, alpha: float = -math.inf, beta: float = math.inf
     ) -> float:
         # Generators stand in for recursion, so a deep game cannot overflow the stack.
         visits = [self._visit(position, alpha, beta)]
@@ -46,17 +46,17 @@ class AlphaBeta(ExactSearch):
             self.positions += 1
             if self.positions % CHECK_EVERY == 0:
                 is_due = self.positions % REPORT_EVERY == 0
-                effort.spend(CHECK_EVERY, f"{self.positions:,} positions" if is_due else None)
+                budget.spend(CHECK_EVERY, f"{self.positions:,} positions" if is_due else None)
         assert value is not None
         return value
 
-    def value_after(self, position: State, action: int, effort: Effort) -> float:
-        return self.value(position.child(action), effort)
+    def value_after(self, position: State, action: int, budget: Budget) -> float:
+        return self.value(position.child(action), budget)
 
-    def best_action(self, position: State, effort: Effort) -> int:
+    def best_action(self, position: State, budget: Budget) -> int:
         sign = 1 if position.current_player() == 0 else -1
         actions: list[int] = position.legal_actions()
-        return max(actions, key=lambda action: sign * self.value_after(position, action, effort))
+        return max(actions, key=lambda action: sign * self.value_after(position, action, budget))
 
     def _visit(self, position: State, alpha: float, beta: float) -> Visit:
         """Exact between alpha and beta. At or beyond either, only a bound on that side."""

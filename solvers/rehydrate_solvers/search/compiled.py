@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.exact import ExactSearch
 
 Ints = NDArray[np.int64]
@@ -30,18 +30,18 @@ class CompiledSearch(ExactSearch):
         arguments: tuple[Any, ...],
         searched: Callable[[], int],
         unfinished: int,
-        effort: Effort,
+        budget: Budget,
     ) -> int:
         """Call `kernel(*arguments, positions)` until it returns other than `unfinished`.
 
         `searched` reads the kernel's own count of positions. Raises Stopped if `effort` runs out.
         """
         if not kernel.signatures:
-            progress = effort.progress
-            effort.report("Loading the search (the first run compiles it)")
+            progress = budget.progress
+            budget.report("Loading the search (the first run compiles it)")
             kernel.compile(tuple(map(kernel.typeof_pyval, (*arguments, POSITIONS_PER_CALL))))
-            effort.report(*progress)
-        at_once = math.ceil(min(POSITIONS_PER_CALL, max(effort.seconds * POSITIONS_PER_SECOND, 1)))
+            budget.report(*progress)
+        at_once = math.ceil(min(POSITIONS_PER_CALL, max(budget.seconds * POSITIONS_PER_SECOND, 1)))
         while True:
             before = searched()
             answer: int = kernel(*arguments, at_once)
@@ -49,7 +49,7 @@ class CompiledSearch(ExactSearch):
                 self.positions += searched() - before
             if answer != unfinished:
                 return answer
-            effort.spend(at_once, f"{self.positions / 1e6:.1f} million positions")
+            budget.spend(at_once, f"{self.positions / 1e6:.1f} million positions")
 
 
 def aligned_table(bits: int) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from rehydrate_games.parts.rules import Rules
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
 
@@ -36,26 +36,26 @@ class GuidedSearch(ExactSearch, Generic[R]):
         """Chance's, of which one may stand for others that are alike."""
         return position.chance_outcomes()
 
-    def value(self, position: R, effort: Effort) -> float:
+    def value(self, position: R, budget: Budget) -> float:
         guided = _Guided(self, position)
         try:
             # A sure win or loss is the usual answer, and most luck can be left out of its proof.
-            if self._search.value(guided, effort, alpha=NEARLY_SURE) > NEARLY_SURE:
+            if self._search.value(guided, budget, alpha=NEARLY_SURE) > NEARLY_SURE:
                 return 1.0
-            if self._search.value(guided, effort, beta=-NEARLY_SURE) < -NEARLY_SURE:
+            if self._search.value(guided, budget, beta=-NEARLY_SURE) < -NEARLY_SURE:
                 return -1.0
-            return round(self._search.value(guided, effort), 12)
+            return round(self._search.value(guided, budget), 12)
         finally:
             self.positions = self._search.positions
 
-    def value_after(self, position: R, action: int, effort: Effort) -> float:
-        return self.value(position.child(action), effort)
+    def value_after(self, position: R, action: int, budget: Budget) -> float:
+        return self.value(position.child(action), budget)
 
-    def best_action(self, position: R, effort: Effort) -> int:
-        best = self.value(position, effort)
+    def best_action(self, position: R, budget: Budget) -> int:
+        best = self.value(position, budget)
         for action in self.best_first(position):
             child = _Guided(self, position).child(action)
-            if abs(self._search.value(child, effort, best - HAIR, best + HAIR) - best) < HAIR / 2:
+            if abs(self._search.value(child, budget, best - HAIR, best + HAIR) - best) < HAIR / 2:
                 return action
         raise AssertionError("some move keeps the value")
 

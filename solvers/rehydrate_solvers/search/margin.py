@@ -3,9 +3,9 @@
 import abc
 import math
 
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.exact import ExactSearch
-from rehydrate_solvers.states import State
+from rehydrate_solvers.support.spiel import State
 
 
 class MarginSearch(ExactSearch):
@@ -18,25 +18,25 @@ class MarginSearch(ExactSearch):
     only_the_win_counts = False
 
     @abc.abstractmethod
-    def margin(self, position: State, effort: Effort) -> int:
+    def margin(self, position: State, budget: Budget) -> int:
         """The margin of a position whose cards are all dealt. The game may be over."""
 
-    def margin_after(self, position: State, action: int, effort: Effort) -> int:
-        return self.margin(position.child(action), effort)
+    def margin_after(self, position: State, action: int, budget: Budget) -> int:
+        return self.margin(position.child(action), budget)
 
-    def value(self, position: State, effort: Effort) -> float:
+    def value(self, position: State, budget: Budget) -> float:
         if position.dealing:
             outcomes = position.chance_outcomes()
-            return math.fsum(p * self.value(position.child(card), effort) for card, p in outcomes)
-        return self._return_for(self.margin(position, effort))
+            return math.fsum(p * self.value(position.child(card), budget) for card, p in outcomes)
+        return self._return_for(self.margin(position, budget))
 
-    def value_after(self, position: State, action: int, effort: Effort) -> float:
-        return self._return_for(self.margin_after(position, action, effort))
+    def value_after(self, position: State, action: int, budget: Budget) -> float:
+        return self._return_for(self.margin_after(position, action, budget))
 
-    def best_action(self, position: State, effort: Effort) -> int:
-        best = self.margin(position, effort)
+    def best_action(self, position: State, budget: Budget) -> int:
+        best = self.margin(position, budget)
         actions: list[int] = position.legal_actions()
-        return next(a for a in actions if self.margin_after(position, a, effort) == best)
+        return next(a for a in actions if self.margin_after(position, a, budget) == best)
 
     def _return_for(self, margin: int) -> float:
         return float((margin > 0) - (margin < 0) if self.only_the_win_counts else margin)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_solvers.states import KeyKind
+from rehydrate_solvers.support.spiel import KeyKind
 from rehydrate_solvers.tables.rows import Array, Rows, Texts, regrouped, starts
 
 

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError, quoted, unknown
-from rehydrate_games.parts.position import bare
-from rehydrate_games.parts.text_files import parse_json, read_text
-from rehydrate_games.parts.typed_moves import find_move
+from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.parts.text.files import parse_json, read_text
+from rehydrate_games.parts.text.typed_moves import find_move
 from rehydrate_solvers.sequence_form.form import SequenceForm
-from rehydrate_solvers.states import State, labels_of
+from rehydrate_solvers.support.spiel import State, labels_of
 from rehydrate_solvers.tables.rows import Array
 from rehydrate_solvers.tables.table import load_table
 

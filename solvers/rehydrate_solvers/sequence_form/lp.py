@@ -13,10 +13,10 @@ import numpy as np
 import scipy.optimize
 import scipy.sparse
 
-from rehydrate_solvers.effort import Effort, Stopped
-from rehydrate_solvers.sequence_form.evaluate import normalised_where
+from rehydrate_solvers.budget import Budget, Stopped
+from rehydrate_solvers.sequence_form.best_response import normalised_where
+from rehydrate_solvers.sequence_form.exact_simplex import maximise
 from rehydrate_solvers.sequence_form.form import SequenceForm
-from rehydrate_solvers.sequence_form.rational_simplex import maximise
 from rehydrate_solvers.tables.rows import Array
 
 # HiGHS drops coefficients under 1e-9, so payoffs this far apart need fractions.
@@ -24,7 +24,7 @@ WIDEST_SPREAD = 1e6
 MOST_RATIONAL_SEQUENCES = 200
 
 
-def solve_lp(form: SequenceForm, free: Array, locked: Array, effort: Effort) -> Array:
+def solve_lp(form: SequenceForm, free: Array, locked: Array, budget: Budget) -> Array:
     """An equilibrium of a two-player constant-sum game. Sets that are not `free` play `locked`."""
     owner = form.by_sequence(form.set_player, 0)
     owner[1] = 1
@@ -44,7 +44,7 @@ def solve_lp(form: SequenceForm, free: Array, locked: Array, effort: Effort) -> 
     if rational:
         plan[own], plan[other] = _in_fractions(payoffs, e, f), _in_fractions(-payoffs.T, f, e)
     else:
-        plan[own], plan[other] = _on_highs(payoffs / sizes.max(), e, f, effort)
+        plan[own], plan[other] = _on_highs(payoffs / sizes.max(), e, f, budget)
         plan[plan < 1e-13] = 0
     return normalised_where(form, free, plan, locked)
 
@@ -85,10 +85,10 @@ def _in_fractions(payoffs: Any, e: Any, f: Any) -> Array:
     return np.array(solution[: e.shape[1]], np.float64)
 
 
-def _on_highs(payoffs: Any, e: Any, f: Any, effort: Effort) -> tuple[Array, Array]:
+def _on_highs(payoffs: Any, e: Any, f: Any, budget: Budget) -> tuple[Array, Array]:
     objective, upper, equal, right = _programme(payoffs, e, f)
     options = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    options["time_limit"] = min(effort.seconds, 1e9)
+    options["time_limit"] = min(budget.seconds, 1e9)
     future: concurrent.futures.Future[Any] = concurrent.futures.Future()
 
     def run() -> None:
@@ -103,8 +103,8 @@ def _on_highs(payoffs: Any, e: Any, f: Any, effort: Effort) -> tuple[Array, Arra
     # HiGHS cannot be interrupted, so it runs where Ctrl-C can leave it behind.
     threading.Thread(target=run, daemon=True).start()
     while not concurrent.futures.wait([future], timeout=0.1).done:
-        effort.report("Solving the linear programme")
-        if effort.interrupted:
+        budget.report("Solving the linear programme")
+        if budget.interrupted:
             raise Stopped
     result = future.result()
     if not result.success:

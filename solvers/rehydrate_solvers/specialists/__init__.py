@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyspiel
 
-from rehydrate_games.parts.match import Match
-from rehydrate_solvers.game_modules import module_for
+from rehydrate_games.parts.rounds import Match
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
 from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.support.plugins import module_for
 
 if TYPE_CHECKING:
     from rehydrate_solvers.tables.table import StrategyTable

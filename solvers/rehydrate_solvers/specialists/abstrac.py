@@ -12,8 +12,8 @@ from rehydrate_games.abstrac import (
     run_points,
 )
 from rehydrate_games.parts import Cards, Suit
-from rehydrate_games.parts.game import CardGame
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.margin import MarginSearch
 
 CHECK_EVERY = 256  # positions
@@ -31,7 +31,7 @@ class AbstracSearch(MarginSearch):
 
     def __init__(self, settings: AbstracSettings) -> None:
         self.settings = settings
-        self.positions, self._effort = 0, Effort()
+        self.positions, self._budget = 0, Budget()
         self._bit = {card: 1 << place for place, card in enumerate(settings.deck)}
         spades = settings.deck[: settings.ranks]
         self._run_points = [
@@ -40,8 +40,8 @@ class AbstracSearch(MarginSearch):
         ]
         self._field_starts = [settings.ranks * suit for suit in Suit]
 
-    def margin(self, position: Abstrac, effort: Effort) -> int:
-        player, self._effort = position.player, effort
+    def margin(self, position: Abstrac, budget: Budget) -> int:
+        player, self._budget = position.player, budget
         # tails[n] holds the last n cards of the line.
         tails = [0, *itertools.accumulate(self._bit[card] for card in reversed(position.line))]
         mover, other = (self.bits(position.taken[p]) for p in (player, 1 - player))
@@ -67,7 +67,7 @@ class AbstracSearch(MarginSearch):
         """The mover's margin if it lies between alpha and beta. At or beyond either, a bound."""
         self.positions += 1
         if not self.positions % CHECK_EVERY:
-            self._effort.spend(CHECK_EVERY)
+            self._budget.spend(CHECK_EVERY)
         if not left:
             own, theirs = final_scores(
                 self.points(mover) * other.bit_count(), self.points(other) * mover.bit_count()

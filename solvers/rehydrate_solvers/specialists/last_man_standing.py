@@ -11,8 +11,8 @@ from rehydrate_games.last_man_standing import (
     Step,
 )
 from rehydrate_games.parts import Card
-from rehydrate_games.parts.cards import ALL_CARDS
-from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.cards.card import ALL_CARDS
+from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_solvers.search.guided import GuidedSearch
 
 

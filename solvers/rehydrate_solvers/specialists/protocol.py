@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pyspiel
 
-from rehydrate_games.parts.game import CardGame
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.states import State
+from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.header import Status
 from rehydrate_solvers.tables.rows import Row
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 if TYPE_CHECKING:
     from rehydrate_solvers.tables.table import StrategyTable
@@ -47,21 +47,21 @@ class Specialist(abc.ABC):
         self,
         request: Request,
         root: pyspiel.State,
-        effort: Effort,
+        budget: Budget,
         earlier: "StrategyTable | None",
         checkpoint: Checkpoint | None,
     ) -> "StrategyTable":
         """Once `effort` is spent, return an unfinished table for `earlier`, or raise Stopped."""
 
     @abc.abstractmethod
-    def answer(self, position: State, player: int, effort: Effort) -> Answer | None:
+    def answer(self, position: State, player: int, budget: Budget) -> Answer | None:
         """How to play here, from what the player can see. None leaves it to the general bots.
 
         There may be no table. It takes ten seconds at most, even if `effort` has no limit.
         """
 
     @abc.abstractmethod
-    def verify(self, effort: Effort, quick: bool) -> Verdict:
+    def verify(self, budget: Budget, quick: bool) -> Verdict:
         """Recompute the table's claims. The caller compares the verdict with the header."""
 
     def has_own_arrays(self, root: pyspiel.State) -> bool:

@@ -1,6 +1,6 @@
 """So Long Sucker between two: alpha-beta that ignores the order of the stacks."""
 
-from rehydrate_games.parts.game import CardGame
+from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.so_long_sucker import DISCARD, DONE, KILL, NEXT, SoLongSucker, Step
 from rehydrate_solvers.search.guided import GuidedSearch
 

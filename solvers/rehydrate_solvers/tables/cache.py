@@ -10,9 +10,9 @@ from pathlib import Path
 import platformdirs
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import short_name
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import short_name
 from rehydrate_solvers.tables.header import fingerprint, same_game
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 

@@ -12,8 +12,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_solvers.files import replacing
+from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.support.atomic_write import replacing
 from rehydrate_solvers.tables.rows import Array
 
 FORMAT = 1

@@ -5,8 +5,13 @@ from pathlib import Path
 
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_solvers.files import CannotWrite, check_room, check_writable, unfinished_beside
+from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.support.atomic_write import (
+    CannotWrite,
+    check_room,
+    check_writable,
+    unfinished_beside,
+)
 from rehydrate_solvers.tables.container import NewerFormat, read_container
 from rehydrate_solvers.tables.rescuing import rescued
 from rehydrate_solvers.tables.table import StrategyTable, load_table

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 import pyspiel
 
 from rehydrate_games.efg.game import EfgGame
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import game_string
-from rehydrate_solvers.states import KeyKind
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import game_string
+from rehydrate_solvers.support.spiel import KeyKind
 
 Status = Literal["exact", "bounded", "estimated"]
 

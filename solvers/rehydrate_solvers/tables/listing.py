@@ -5,9 +5,9 @@ from pathlib import Path
 
 import safetensors
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.loading import load_game
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import load_game
 from rehydrate_solvers.tables.cache import shipped_path
 from rehydrate_solvers.tables.header import Header, fingerprint
 from rehydrate_solvers.tables.rows import Rows

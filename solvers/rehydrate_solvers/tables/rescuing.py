@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from rehydrate_solvers.files import CannotWrite
+from rehydrate_solvers.support.atomic_write import CannotWrite
 from rehydrate_solvers.tables.cache import cache_folder
 
 

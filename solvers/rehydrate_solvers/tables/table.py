@@ -11,16 +11,15 @@ import pyspiel
 from open_spiel.python.policy import Policy
 
 from rehydrate_games.efg.game import EfgGame
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-from rehydrate_games.parts.display import DrawsItself
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.loading import game_string, load_game, short_name
-from rehydrate_games.parts.position import bare
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.spiel.state import DrawsItself, bare
+from rehydrate_games.registry import game_string, load_game, short_name
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row
 from rehydrate_solvers.specialists import exact_search, specialist_for
 from rehydrate_solvers.specialists.protocol import Specialist
-from rehydrate_solvers.states import (
+from rehydrate_solvers.support.spiel import (
     State,
     has_a_value,
     key_of,
@@ -114,7 +113,7 @@ class StrategyTable(Policy, DrawsItself):
         if self.header.keys != "specialist":
             return self.rows.find(player, key_of(position, player, self.header.keys))
         assert self.specialist is not None
-        answer = self.specialist.answer(position, player, Effort())
+        answer = self.specialist.answer(position, player, Budget())
         return answer and answer.row
 
     def check_game(self, game: pyspiel.Game) -> None:
@@ -154,7 +153,7 @@ class StrategyTable(Policy, DrawsItself):
         if row is not None:
             return row
         if self.method == "minimax":
-            return best_move_row(self._search, bare(state), "", Effort())
+            return best_move_row(self._search, bare(state), "", Budget())
         labels = labels_of(state, player)
         return row_without_values(player, "", labels, [1 / len(labels)] * len(labels))
 

@@ -7,12 +7,11 @@ import numpy as np
 import pyspiel
 
 from rehydrate_games.aces_and_faces import AcesAndFaces
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.position import bare
-from rehydrate_solvers.effort import Effort, Stopped
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.search.tabulate import solve_exactly
-from rehydrate_solvers.specialists.aces_and_faces.checking import check_book
+from rehydrate_solvers.search.solve import solve_exactly
 from rehydrate_solvers.specialists.aces_and_faces.claims import (
     LOSS,
     WIN,
@@ -27,13 +26,14 @@ from rehydrate_solvers.specialists.aces_and_faces.openings import (
     key_after_placing,
 )
 from rehydrate_solvers.specialists.aces_and_faces.turns import best_first, sign
+from rehydrate_solvers.specialists.aces_and_faces.verify import check_book
 from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
-from rehydrate_solvers.states import both_values, labels_of
+from rehydrate_solvers.support.spiel import both_values, labels_of
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.header import Header
 from rehydrate_solvers.tables.rows import Array, Row, Rows
 from rehydrate_solvers.tables.table import StrategyTable
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 BYTES_PER_BOARD = 10
 
@@ -52,15 +52,15 @@ class OpeningBook(Specialist):
         self,
         request: Request,
         root: pyspiel.State,
-        effort: Effort,
+        budget: Budget,
         earlier: StrategyTable | None,
         checkpoint: Checkpoint | None,
     ) -> StrategyTable:
         start: AcesAndFaces = bare(root)
         if not is_early(start):
-            return solve_exactly(request, root, AcesAndFacesSearch(), effort, earlier)
-        openings = Openings(start, effort)
-        effort.expect_bytes(BYTES_PER_BOARD * len(openings.positions))
+            return solve_exactly(request, root, AcesAndFacesSearch(), budget, earlier)
+        openings = Openings(start, budget)
+        budget.expect_bytes(BYTES_PER_BOARD * len(openings.positions))
         # The whole game is always proved afresh: that is how a book comes to be.
         lent = self._whole_book if len(start.left) < len(self.game.settings.deck) else {}
         known = lent | (_read(earlier) if earlier else {})
@@ -87,16 +87,16 @@ class OpeningBook(Specialist):
 
         if missing:
             # The value takes a small part of the time, and makes an unfinished book worth keeping.
-            effort.report("Proving the value")
-            value = earlier.value if earlier else search.value(start, effort)
+            budget.report("Proving the value")
+            value = earlier.value if earlier else search.value(start, budget)
             try:
                 for key in missing:
                     stage = f"Value {value:g}. Filling the book"
-                    effort.report(stage, len(values), len(openings.last), effort.progress.detail)
-                    effort.spend(0)
-                    values[key] = search.own_value(openings.positions[key], effort)
+                    budget.report(stage, len(values), len(openings.last), budget.progress.detail)
+                    budget.spend(0)
+                    values[key] = search.own_value(openings.positions[key], budget)
                     if checkpoint is not None:
-                        effort.now_and_then(lambda: checkpoint(table(value, finished=False)))
+                        budget.now_and_then(lambda: checkpoint(table(value, finished=False)))
             except Stopped:
                 return table(value, finished=False)
         values, own = openings.backed_up(values)
@@ -105,19 +105,19 @@ class OpeningBook(Specialist):
     def has_own_arrays(self, root: pyspiel.State) -> bool:
         return is_early(bare(root))
 
-    def answer(self, position: AcesAndFaces, player: int, effort: Effort) -> Answer | None:
+    def answer(self, position: AcesAndFaces, player: int, budget: Budget) -> Answer | None:
         row = self._row(position) if is_early(position) else None
         return None if row is None else Answer(row, "exact")
 
-    def verify(self, effort: Effort, quick: bool) -> Verdict:
+    def verify(self, budget: Budget, quick: bool) -> Verdict:
         assert self.table is not None
-        return check_book(self.table, self.stored, effort, quick)
+        return check_book(self.table, self.stored, budget, quick)
 
     def rows(self) -> Iterator[Row]:
         """Each choice before the fourth card is down, for one board of each kind."""
         assert self.table is not None
         root = bare(self.table.root())
-        boards = filter(is_early, Openings(root, Effort()).positions.values())
+        boards = filter(is_early, Openings(root, Budget()).positions.values())
         turns = [[board, *map(board.child, board.left)] for board in boards]
         for positions in turns if root.handed is None else [[root], *turns]:
             yield from filter(None, map(self._row, positions))

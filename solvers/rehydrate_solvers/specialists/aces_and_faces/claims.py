@@ -3,8 +3,8 @@
 import numpy as np
 
 from rehydrate_games.aces_and_faces import AcesAndFaces
-from rehydrate_games.parts.bit_sets import mask_of
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.cards.masks import mask_of
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.compiled import CompiledSearch, Ints, aligned_table
 from rehydrate_solvers.specialists.aces_and_faces.lookups import lookups
 from rehydrate_solvers.specialists.aces_and_faces.turns import best_first, sign, winning_cells
@@ -25,51 +25,51 @@ class AcesAndFacesSearch(CompiledSearch):
         self._table = aligned_table(table_bits)
         self._values: dict[str, int] = {}
 
-    def value(self, position: AcesAndFaces, effort: Effort) -> float:
+    def value(self, position: AcesAndFaces, budget: Budget) -> float:
         if position.is_terminal():
             return position.returns()[0]
-        return float(sign(position) * self.own_value(position, effort))
+        return float(sign(position) * self.own_value(position, budget))
 
-    def value_after(self, position: AcesAndFaces, action: int, effort: Effort) -> float:
-        best = self.own_value(position, effort)
-        while best > LOSS and not self._keeps(position, action, best, effort):
+    def value_after(self, position: AcesAndFaces, action: int, budget: Budget) -> float:
+        best = self.own_value(position, budget)
+        while best > LOSS and not self._keeps(position, action, best, budget):
             best -= 1
         return float(sign(position) * best)
 
-    def best_action(self, position: AcesAndFaces, effort: Effort) -> int:
-        best = self.own_value(position, effort)
+    def best_action(self, position: AcesAndFaces, budget: Budget) -> int:
+        best = self.own_value(position, budget)
         actions = best_first(position)
-        return next(a for a in actions if best == LOSS or self._keeps(position, a, best, effort))
+        return next(a for a in actions if best == LOSS or self._keeps(position, a, best, budget))
 
-    def own_value(self, position: AcesAndFaces, effort: Effort) -> int:
+    def own_value(self, position: AcesAndFaces, budget: Budget) -> int:
         """The value to the player who is to move."""
         key = position.layout()
         if key not in self._values:
-            holds = self._reaches(position, DRAW, effort)
-            wins = holds and self._reaches(position, WIN, effort)
+            holds = self._reaches(position, DRAW, budget)
+            wins = holds and self._reaches(position, WIN, budget)
             self._values[key] = LOSS + holds + wins
         return self._values[key]
 
-    def _keeps(self, position: AcesAndFaces, action: int, aim: int, effort: Effort) -> bool:
+    def _keeps(self, position: AcesAndFaces, action: int, aim: int, budget: Budget) -> bool:
         child = position.child(action)
         if child.is_terminal():
             return child.returns()[position.player] >= aim
         if child.player == position.player:
-            return self._reaches(child, aim, effort)
-        return not self._reaches(child, WIN - aim, effort)
+            return self._reaches(child, aim, budget)
+        return not self._reaches(child, WIN - aim, budget)
 
-    def _reaches(self, position: AcesAndFaces, aim: int, effort: Effort) -> bool:
+    def _reaches(self, position: AcesAndFaces, aim: int, budget: Budget) -> bool:
         """Whether the player to move can force this value or more."""
-        from rehydrate_solvers.specialists.aces_and_faces import kernel  # a book needs no numba
+        from rehydrate_solvers.specialists.aces_and_faces import kernel
 
         if position.handed is None and not position.placed:
-            return self._keeps(position, position.left[0], aim, effort)  # all cards are alike
+            return self._keeps(position, position.left[0], aim, budget)  # all cards are alike
         if winning_cells(position):
             return True
         stack, status = kernel_arrays(position, aim)
         arguments = (lookups(), stack, self._table, status)
         answer = self.run(
-            kernel.prove, arguments, lambda: int(status[kernel.POSITIONS]), kernel.UNKNOWN, effort
+            kernel.prove, arguments, lambda: int(status[kernel.POSITIONS]), kernel.UNKNOWN, budget
         )
         return answer == kernel.TRUE
 

@@ -13,9 +13,9 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from rehydrate_solvers.compiling import cached_njit
 from rehydrate_solvers.search.compiled import Ints
 from rehydrate_solvers.specialists.aces_and_faces.lookups import Lookups
+from rehydrate_solvers.support.jit import cached_njit
 
 # Nothing here allocates, so reference counting (_nrt) would only cost time.
 kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")

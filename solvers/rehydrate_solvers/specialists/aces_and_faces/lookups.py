@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rehydrate_games.aces_and_faces import SIDE, SPAN, cells_within
-from rehydrate_games.parts.bit_sets import mask_of
+from rehydrate_games.parts.cards.masks import mask_of
 from rehydrate_solvers.search.compiled import Ints
 from rehydrate_solvers.specialists.aces_and_faces.symmetry import IMAGES, least_shapes
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from rehydrate_games.aces_and_faces import AcesAndFaces
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.aces_and_faces.claims import WIN
 from rehydrate_solvers.specialists.aces_and_faces.symmetry import board_key
-from rehydrate_solvers.states import State
+from rehydrate_solvers.support.spiel import State
 
 BOOK_CARDS = 4
 COMPLETED = -1  # stands for the key of a board with a winning line
@@ -27,14 +27,14 @@ def key_after_placing(position: AcesAndFaces) -> int:
 class Openings:
     """One position for each board that the rules can reach from an early root."""
 
-    def __init__(self, root: AcesAndFaces, effort: Effort) -> None:
+    def __init__(self, root: AcesAndFaces, budget: Budget) -> None:
         self.positions: dict[int, AcesAndFaces] = {}
         self._turns: dict[int, list[set[int]]] = {}  # for each card, the boards that can follow
         self._waiting: list[int] = []
         self._first = {self._add(root)} if root.handed is None else self._placements(root)
         for key in self._waiting:  # which grows, by boards with more cards
-            effort.report("Listing the openings", detail=f"{len(self.positions):,} boards")
-            effort.spend(0)
+            budget.report("Listing the openings", detail=f"{len(self.positions):,} boards")
+            budget.spend(0)
             position = self.positions[key]
             self._turns[key] = [self._placements(position.child(card)) for card in position.left]
         self.last = sorted(self.positions.keys() - self._turns.keys())

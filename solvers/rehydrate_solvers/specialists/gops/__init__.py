@@ -1,7 +1,7 @@
 """Gops for two: one matrix game for each position and prize, solved from the last round back."""
 
-from rehydrate_games.parts.game import CardGame
-from rehydrate_solvers.specialists.gops.solver import GopsSpecialist
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.specialists.gops.solve import GopsSpecialist
 from rehydrate_solvers.tables.table import StrategyTable
 
 

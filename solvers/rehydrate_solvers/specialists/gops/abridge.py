@@ -6,9 +6,9 @@ python -m rehydrate_solvers.specialists.gops.abridge TABLE OUT
 import dataclasses
 import sys
 
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 from rehydrate_solvers.specialists.gops.solution import Solution
-from rehydrate_solvers.specialists.gops.solver import GopsSpecialist
+from rehydrate_solvers.specialists.gops.solve import GopsSpecialist
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
 LARGEST_LAYER = 250_000  # positions

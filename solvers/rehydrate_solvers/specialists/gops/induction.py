@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from rehydrate_solvers.effort import Effort, thread_count
+from rehydrate_solvers.budget import Budget, thread_count
 from rehydrate_solvers.specialists.gops import kernel
 from rehydrate_solvers.specialists.gops.matrix_game import value_of
 from rehydrate_solvers.specialists.gops.positions import Bids, Layer, Start, bids_of, rounds_of
@@ -77,11 +77,11 @@ class Induction:
         if not solution.values:
             solution.add(layers[0], final_values(layers[0]))
 
-    def run(self, effort: Effort, pause: Callable[[], object] = lambda: None) -> Solution:
+    def run(self, budget: Budget, pause: Callable[[], object] = lambda: None) -> Solution:
         """Calls `pause` often. Raises Stopped once `effort` is spent, and can then run again."""
         solution, work = self.solution, [layer.size * layer.cards**3 for layer in self.layers]
         if not kernel.solve_ladders.signatures:
-            effort.report("Loading the search (the first run compiles it)")
+            budget.report("Loading the search (the first run compiles it)")
         for layer in self.layers[max(solution.values) + 1 :]:
             cards, values, done = layer.cards, np.empty(layer.shape), 0
             if self.begun is not None:
@@ -92,9 +92,9 @@ class Induction:
                 values[rows], done = block, done + len(rows)
                 self.begun = values[:done]
                 so_far = sum(work[:cards]) + work[cards] * done / len(values)
-                effort.report("Working backwards", so_far, sum(work), f"hands of {cards} cards")
+                budget.report("Working backwards", so_far, sum(work), f"hands of {cards} cards")
                 if done < len(values) or layer is not self.layers[-1]:
-                    effort.spend(block.size)
+                    budget.spend(block.size)
                     pause()
             solution.add(layer, values)
             self.begun = None

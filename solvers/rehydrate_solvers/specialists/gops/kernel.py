@@ -15,7 +15,7 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from rehydrate_solvers.compiling import cached_njit
+from rehydrate_solvers.support.jit import cached_njit
 
 kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
 helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)

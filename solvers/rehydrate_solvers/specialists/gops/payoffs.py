@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rehydrate_solvers.specialists.gops.positions import HOLDS, Start, ladders_of, mask_of
+from rehydrate_solvers.specialists.gops.positions import HOLDS, Start, ladders_of, value_mask
 from rehydrate_solvers.specialists.gops.solution import Solution
 from rehydrate_solvers.tables.rows import Array
 
@@ -20,8 +20,8 @@ class Round:
     def __init__(self, start: Start) -> None:
         first, second = (np.array(hand) for hand in start.hands)
         self.hands = np.broadcast_arrays(
-            (mask_of(start.hands[0]) ^ 1 << first - 1)[:, None],
-            (mask_of(start.hands[1]) ^ 1 << second - 1)[None, :],
+            (value_mask(start.hands[0]) ^ 1 << first - 1)[:, None],
+            (value_mask(start.hands[1]) ^ 1 << second - 1)[None, :],
         )
         self.leads = start.lead + start.prizes[0] * np.sign(first[:, None] - second)
         self.prizes = start.prizes[1:]
@@ -30,7 +30,7 @@ class Round:
         """None unless the solution has every position that can follow."""
         if solution is None:
             return None
-        (ladders, sign), prizes = ladders_of(*self.hands), np.array(mask_of(self.prizes))
+        (ladders, sign), prizes = ladders_of(*self.hands), np.array(value_mask(self.prizes))
         later = solution.find(len(self.prizes), ladders, prizes, sign * self.leads)
         return None if later is None else sign * later + self.leads * solution.start.for_margin
 
@@ -44,7 +44,7 @@ class Round:
 
 def estimated_value(start: Start) -> float:
     margin = start.lead + _advantage(
-        [np.array(mask_of(hand)) for hand in start.hands], start.prizes
+        [np.array(value_mask(hand)) for hand in start.hands], start.prizes
     )
     return float(margin if start.for_margin else _wins(margin, start.prizes))
 

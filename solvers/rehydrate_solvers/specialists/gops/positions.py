@@ -50,12 +50,12 @@ class Start(NamedTuple):
     def prize_sets(self, cards: int) -> Array:
         """The sets of prizes that can be left by then, sorted."""
         if self.next_prize(cards):
-            return np.array([mask_of(self.prizes[-cards:])])
-        others = WHOLE_SUIT ^ mask_of(self.prizes[self.known :])
+            return np.array([value_mask(self.prizes[-cards:])])
+        others = WHOLE_SUIT ^ value_mask(self.prizes[self.known :])
         return np.flatnonzero((cards == SIZES) & (np.arange(1 << RANKS) & others == 0))
 
 
-def mask_of(values: Sequence[int]) -> int:
+def value_mask(values: Sequence[int]) -> int:
     return sum(1 << value - 1 for value in values)
 
 
@@ -158,7 +158,7 @@ class Layer:
 
 def layers_from(start: Start, most_positions: float = math.inf) -> list[Layer]:
     """The layers that play can reach, from 0 cards up. Empty if they hold too many positions."""
-    ladders = ladders_of(*(np.array([mask_of(hand)]) for hand in start.hands))[0]
+    ladders = ladders_of(*(np.array([value_mask(hand)]) for hand in start.hands))[0]
     layers: list[Layer] = []
     for cards in reversed(range(len(start.prizes) + 1)):
         layers.insert(0, Layer.of(start, cards, ladders))
@@ -180,7 +180,7 @@ def rounds_of(start: Start, layer: Layer, below: Layer) -> Rounds:
     prizes, leads = layer.contents()
     known = start.next_prize(layer.cards)
     # Games that follow each other are alike, and so need about as many pivots.
-    ranks, target = np.nonzero(HOLDS[prizes & (mask_of([known]) if known else WHOLE_SUIT)].T)
+    ranks, target = np.nonzero(HOLDS[prizes & (value_mask([known]) if known else WHOLE_SUIT)].T)
     after = leads[target] + np.outer([-1, 0, 1], ranks + 1)
     source = below.columns(prizes[target] ^ 1 << ranks, np.stack([after, -after]))
     gain = (ranks + 1.0) * start.for_margin

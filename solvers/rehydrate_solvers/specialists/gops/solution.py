@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from rehydrate_solvers.specialists.gops.positions import Layer, Start, ladders_of, mask_of
+from rehydrate_solvers.specialists.gops.positions import Layer, Start, ladders_of, value_mask
 from rehydrate_solvers.tables.rows import Array
 
 MOST_TO_SOLVE = 450_000_000  # positions, at 8 bytes each
@@ -48,9 +48,9 @@ class Solution:
     def value(self) -> float:
         """Player 0's expected return at the start."""
         start, cards = self.start, len(self.start.prizes)
-        _, sign = ladders_of(*(np.array(mask_of(hand)) for hand in start.hands))
+        _, sign = ladders_of(*(np.array(value_mask(hand)) for hand in start.hands))
         column = self.layers[cards].columns(
-            np.array(mask_of(start.prizes)), sign * np.int64(start.lead)
+            np.array(value_mask(start.prizes)), sign * np.int64(start.lead)
         )
         value = float(sign * self.values[cards][0, column] + start.lead * start.for_margin)
         return round(value, 12)  # so that an even start is worth 0 and not a rounding error

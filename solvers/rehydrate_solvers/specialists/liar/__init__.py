@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 import pyspiel
 
 from rehydrate_games.liar import Liar, LiarSettings
-from rehydrate_games.parts.cards import Cards, join_cards
-from rehydrate_games.parts.game import CardGame
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.cards.card import Cards, join_cards
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.specialists.liar.cuts import Node
+from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.folding import roots, unlike_moves
 from rehydrate_solvers.specialists.liar.public import ends_game
 from rehydrate_solvers.specialists.liar.strategy import Strategy
 from rehydrate_solvers.specialists.liar.symmetry import cards_in
 from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
 from rehydrate_solvers.tables.rows import Row
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 if TYPE_CHECKING:
     from rehydrate_solvers.tables.table import StrategyTable
@@ -61,28 +61,28 @@ class LiarSpecialist(Specialist):
         self,
         request: Request,
         root: pyspiel.State,
-        effort: Effort,
+        budget: Budget,
         earlier: "StrategyTable | None",
         checkpoint: Checkpoint | None,
     ) -> "StrategyTable":
-        from rehydrate_solvers.specialists.liar.tabulate import Solve
+        from rehydrate_solvers.specialists.liar.solve import Solve
 
-        return Solve(self.name, request, effort).table(earlier, checkpoint)
+        return Solve(self.name, request, budget).table(earlier, checkpoint)
 
-    def verify(self, effort: Effort, quick: bool) -> Verdict:
-        from rehydrate_solvers.specialists.liar.checking import check
+    def verify(self, budget: Budget, quick: bool) -> Verdict:
+        from rehydrate_solvers.specialists.liar.verify import check
 
         assert self.table is not None
-        return check(self.table, effort, quick)
+        return check(self.table, budget, quick)
 
-    def answer(self, position: Liar, player: int, effort: Effort) -> Answer | None:
+    def answer(self, position: Liar, player: int, budget: Budget) -> Answer | None:
         if self.table is None and rough_sets(self.settings) <= MOST_SETS_UNASKED:
-            self.table = self.solve(Request(self.game), None, Effort(), None, None)
+            self.table = self.solve(Request(self.game), None, Budget(), None, None)
             self.strategy = Strategy(self.table.extras)
         if self.table is None or self.strategy is None:
             return None
         actions = [action for actor, action, *_ in position.log if actor >= 0]
-        nodes = [Node.root(self.settings, self._mask(position.deal.piles[0].cards))]
+        nodes = [PublicNode.root(self.settings, self._mask(position.deal.piles[0].cards))]
         for action in actions:
             nodes.append(nodes[-1].child(action))
         hand = self._mask(position.hands[player])
@@ -104,7 +104,7 @@ class LiarSpecialist(Specialist):
             face_up = self._cards((1 << len(self.settings.deck)) - 1 - root.public.unseen)
             yield from self._rows_below(root, f"; face up {face_up}" * bool(face_up), seen)
 
-    def _rows_below(self, node: Node, history: str, seen: set[int]) -> Iterator[Row]:
+    def _rows_below(self, node: PublicNode, history: str, seen: set[int]) -> Iterator[Row]:
         assert self.strategy is not None
         player, label = node.public.mover, self.game.opening.label
         for hand, moves in node.kept.items():

@@ -24,7 +24,7 @@ KEY_MODULUS = 2**61 - 1  # a prime
 ACTION_BASE, HAND_BASE = 131, 1 << 20
 
 
-class Node:
+class PublicNode:
     """A public history. It may leave the cut tree, and then `kept` is empty."""
 
     __slots__ = ("frames", "is_quiet", "kept", "others", "path", "public")
@@ -50,14 +50,14 @@ class Node:
         self.kept = {hand: moves for hand in hands if (moves := self._moves(hand, must_guess))}
 
     @classmethod
-    def root(cls, settings: LiarSettings, face_up: int) -> "Node":
+    def root(cls, settings: LiarSettings, face_up: int) -> "PublicNode":
         public, group = Public.start(settings, face_up), symmetries(settings.suits, settings.ranks)
         least = min(symmetry[face_up] for symmetry in group)
         frames = [symmetry for symmetry in group if symmetry[face_up] == least]
         hands = subsets(public.unseen, settings.cards_each)
         return cls(public, hands, hands, frames, least + 1)
 
-    def child(self, action: int) -> "Node":
+    def child(self, action: int) -> "PublicNode":
         frames, path = self.frames, self.path
         if self.public.step == TURN:
             least = self.least_like(action, frames)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rehydrate_games.liar import LiarSettings
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.sequence_form.form import SequenceForm, Tree
-from rehydrate_solvers.specialists.liar.cuts import Node
+from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.public import TURN, ends_game, hand_after
 from rehydrate_solvers.specialists.liar.symmetry import subsets, symmetries, unlike
 from rehydrate_solvers.tables.rows import Array, Texts, regrouped, starts
@@ -36,7 +36,9 @@ class Folded(NamedTuple):
         }
 
 
-def roots(settings: LiarSettings, kind: type[Node] = Node) -> Iterator[tuple[Node, float]]:
+def roots(
+    settings: LiarSettings, kind: type[PublicNode] = PublicNode
+) -> Iterator[tuple[PublicNode, float]]:
     """One start for each class of face-up cards, with the chance of one deal times their number."""
     cards, each = len(settings.deck), settings.cards_each
     choices = subsets((1 << cards) - 1, cards - 2 * each - 1)
@@ -45,7 +47,7 @@ def roots(settings: LiarSettings, kind: type[Node] = Node) -> Iterator[tuple[Nod
         yield kind.root(settings, face_up), alike / deals
 
 
-def unlike_moves(node: Node) -> Counter[int]:
+def unlike_moves(node: PublicNode) -> Counter[int]:
     """The least of each class of the node's kept moves, with the size of its class."""
     moves = {action for moves in node.kept.values() for action in moves}
     if node.public.step != TURN:
@@ -53,9 +55,9 @@ def unlike_moves(node: Node) -> Counter[int]:
     return Counter(node.least_like(action, node.frames) for action in sorted(moves))
 
 
-def fold(settings: LiarSettings, effort: Effort, kind: type[Node] = Node) -> Folded:
+def fold(settings: LiarSettings, budget: Budget, kind: type[PublicNode] = PublicNode) -> Folded:
     """A subclass of Node may keep fewer moves."""
-    walk = _Walk(effort)
+    walk = _Walk(budget)
     for root, chance in roots(settings, kind):
         first, second = (dict.fromkeys(root.others, (player, 1.0)) for player in (0, 1))
         walk.visit(root, first, second, chance)
@@ -63,14 +65,14 @@ def fold(settings: LiarSettings, effort: Effort, kind: type[Node] = Node) -> Fol
 
 
 class _Walk:
-    def __init__(self, effort: Effort) -> None:
-        self.effort = effort
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
         self.first: dict[int, int] = {}  # by key
         self.sets: list[tuple[int, int, int]] = []  # player, parent sequence, classes
         self.sequences = 2
         self.leaves: list[tuple[int, int, float]] = []  # two sequences, player 0's weighted return
 
-    def visit(self, node: Node, own: Lines, others: Lines, weight: float) -> None:
+    def visit(self, node: PublicNode, own: Lines, others: Lines, weight: float) -> None:
         public, lines = node.public, self._lines_by_move(node, own)
         for action, alike in unlike_moves(node).items():
             if not ends_game(action):
@@ -86,7 +88,7 @@ class _Walk:
                         leaf = (reply, sequence, -won) if public.mover else (sequence, reply, won)
                         self.leaves.append(leaf)
 
-    def _lines_by_move(self, node: Node, own: Lines) -> dict[int, Lines]:
+    def _lines_by_move(self, node: PublicNode, own: Lines) -> dict[int, Lines]:
         lines: dict[int, Lines] = {}
         for hand, moves in node.kept.items():
             parent, share = own[hand]
@@ -105,8 +107,8 @@ class _Walk:
         self.sets.append((player, parent, classes))
         self.sequences += classes
         if len(self.sets) % 2000 == 0:
-            self.effort.report("Folding the tree", detail=f"{len(self.sets):,} information sets")
-            self.effort.stop_if_interrupted()
+            self.budget.report("Folding the tree", detail=f"{len(self.sets):,} information sets")
+            self.budget.stop_if_interrupted()
 
     def folded(self) -> Folded:
         """Renumber the sets by player, and sum the leaves that share both sequences."""

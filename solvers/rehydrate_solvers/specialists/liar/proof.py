@@ -8,8 +8,8 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from rehydrate_games.liar import LiarSettings
-from rehydrate_solvers.effort import Effort
-from rehydrate_solvers.specialists.liar.cuts import Node
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.folding import roots
 from rehydrate_solvers.specialists.liar.public import ANSWER, TURN, VERDICT, ends_game, hand_after
 from rehydrate_solvers.specialists.liar.strategy import Strategy
@@ -29,14 +29,14 @@ class Proof(NamedTuple):
         return max(sum(self.best) / 2, 0.0)
 
 
-def prove(settings: LiarSettings, strategy: Strategy, effort: Effort, mirror: bool = True) -> Proof:
+def prove(settings: LiarSettings, strategy: Strategy, budget: Budget, mirror: bool = True) -> Proof:
     walks = [
-        Response(strategy, effort, player, free)
+        Response(strategy, budget, player, free)
         for player, free in ((0, ()), (0, EVERY_STEP), (1, EVERY_STEP))
     ]
     totals = []
     for index, walk in enumerate(walks):
-        effort.report("Proving it in the real game", index, len(walks))
+        budget.report("Proving it in the real game", index, len(walks))
         totals.append(walk.worth(roots(settings), mirror))
     return Proof(totals[0], totals[1:], sum(walk.nodes for walk in walks))
 
@@ -45,12 +45,12 @@ class Response:
     """Values `player`'s hands against the table, which they follow too but at `free` steps."""
 
     def __init__(
-        self, strategy: Strategy, effort: Effort, player: int, free: Container[int]
+        self, strategy: Strategy, budget: Budget, player: int, free: Container[int]
     ) -> None:
-        self.strategy, self.effort, self.player, self.free = strategy, effort, player, free
+        self.strategy, self.budget, self.player, self.free = strategy, budget, player, free
         self.nodes = 0
 
-    def worth(self, starts: Iterable[tuple[Node, float]], mirror: bool = True) -> float:
+    def worth(self, starts: Iterable[tuple[PublicNode, float]], mirror: bool = True) -> float:
         total = 0.0
         for root, chance in starts:
             hands = sorted(root.others)
@@ -58,20 +58,22 @@ class Response:
             total += sum(self.values(root, dict.fromkeys(hands, chance), hands, fixers).values())
         return total
 
-    def values(self, node: Node, reach: ByHand, hands: list[int], fixers: list[Symmetry]) -> ByHand:
+    def values(
+        self, node: PublicNode, reach: ByHand, hands: list[int], fixers: list[Symmetry]
+    ) -> ByHand:
         """Each hand's return, weighted by the `reach` of the table's hands that fit beside it.
 
         `fixers` are the symmetries that leave this history as it is.
         """
         self.nodes += 1
         if self.nodes % 5000 == 0:
-            self.effort.report(*self.effort.progress._replace(detail=f"{self.nodes:,} nodes"))
-            self.effort.stop_if_interrupted()
+            self.budget.report(*self.budget.progress._replace(detail=f"{self.nodes:,} nodes"))
+            self.budget.stop_if_interrupted()
         is_own_move = node.public.mover == self.player
         return (self._own_move if is_own_move else self._reply)(node, reach, hands, fixers)
 
     def _own_move(
-        self, node: Node, reach: ByHand, hands: list[int], fixers: list[Symmetry]
+        self, node: PublicNode, reach: ByHand, hands: list[int], fixers: list[Symmetry]
     ) -> ByHand:
         public, values, deviates = node.public, {}, node.public.step in self.free
         going_on: dict[int, ByHand] = {}  # for each move, how often each hand makes it
@@ -107,12 +109,14 @@ class Response:
                 )
         return values
 
-    def _moves(self, node: Node, hand: int) -> list[tuple[int, float]]:
+    def _moves(self, node: PublicNode, hand: int) -> list[tuple[int, float]]:
         if node.public.step in self.free:
             return [(action, 1.0) for action in node.public.moves(hand)]
         return self.strategy.odds(node, hand)
 
-    def _reply(self, node: Node, reach: ByHand, hands: list[int], fixers: list[Symmetry]) -> ByHand:
+    def _reply(
+        self, node: PublicNode, reach: ByHand, hands: list[int], fixers: list[Symmetry]
+    ) -> ByHand:
         public, values = node.public, dict.fromkeys(hands, 0.0)
         going_on: dict[int, ByHand] = {}
         for other, before in reach.items():

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from rehydrate_solvers.specialists.liar.cuts import Node, plain_moves
+from rehydrate_solvers.specialists.liar.cuts import PublicNode, plain_moves
 from rehydrate_solvers.specialists.liar.public import ends_game, hand_after
 from rehydrate_solvers.tables.rows import Array
 
@@ -31,7 +31,7 @@ class Strategy:
     def _first_by_key(self) -> dict[int, int]:
         return dict(zip(self.keys.tolist(), self.first.tolist(), strict=False))
 
-    def odds(self, node: Node, hand: int) -> list[tuple[int, float]]:
+    def odds(self, node: PublicNode, hand: int) -> list[tuple[int, float]]:
         """The moves that the mover may make with this hand, with their probabilities."""
         moves = node.kept.get(hand)
         if moves is None or len(moves) == 1:
@@ -44,14 +44,14 @@ class Strategy:
             for action, (place, size) in zip(moves, classes, strict=True)
         ]
 
-    def stored_values(self, node: Node, hand: int) -> dict[int, float]:
+    def stored_values(self, node: PublicNode, hand: int) -> dict[int, float]:
         if len(moves := node.kept.get(hand, ())) <= 1:
             return {}
         key, classes = node.choice(hand)
         values = [self.value.item(self._first_by_key[key] + place) for place, _ in classes]
         return dict(zip(moves, values, strict=True))
 
-    def values(self, nodes: list[Node], actions: list[int], hand: int) -> list[float]:
+    def values(self, nodes: list[PublicNode], actions: list[int], hand: int) -> list[float]:
         """Each legal move's value to the mover at `nodes[-1]`, which `actions` led to."""
         node, stored = nodes[-1], self.stored_values(nodes[-1], hand)
         others = [other for other in node.public.other_hands(hand) if node.public.could_hold(other)]
@@ -64,7 +64,7 @@ class Strategy:
             for action in node.public.moves(hand)
         ]
 
-    def _reach(self, nodes: list[Node], actions: list[int], hand: int) -> float:
+    def _reach(self, nodes: list[PublicNode], actions: list[int], hand: int) -> float:
         """How likely the player who is not to move was to play so, if they hold this hand now."""
         reach = 1.0
         for node, action in zip(nodes[-2::-2], actions[::-2], strict=False):
@@ -72,7 +72,7 @@ class Strategy:
             reach *= dict(self.odds(node, hand)).get(action, 0.0) + TREMBLE
         return reach
 
-    def _value(self, node: Node, action: int, hand: int, other: int) -> float:
+    def _value(self, node: PublicNode, action: int, hand: int, other: int) -> float:
         """The mover's return after this move, if both then follow the table."""
         if ends_game(action):
             return 1.0 if node.public.wins(action, hand, other) else -1.0

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from rehydrate_games.liar import ASK_RANK, ASK_SUIT, FIRST_CARD_ACTION, GUESS
-from rehydrate_games.parts.bit_sets import numbers_in
+from rehydrate_games.parts.cards.masks import numbers_in
 
 
 @functools.cache

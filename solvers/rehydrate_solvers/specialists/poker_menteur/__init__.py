@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.cards import join_cards
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.poker_hands import in_words
+from rehydrate_games.parts.cards.card import join_cards
+from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.poker_menteur import TAKE, Phase, PokerMenteur, PokerMenteurSettings
-from rehydrate_solvers.effort import Effort, Stopped
+from rehydrate_games.poker_menteur.poker_hands import in_words
+from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.specialists.poker_menteur import choices, crowd
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide, count_positions
@@ -27,7 +27,7 @@ from rehydrate_solvers.specialists.poker_menteur.side_cards import SideCardGuide
 from rehydrate_solvers.specialists.poker_menteur.stage import Stage
 from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
 from rehydrate_solvers.tables.rows import Array, Row
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 if TYPE_CHECKING:
     from rehydrate_solvers.tables.table import StrategyTable
@@ -59,26 +59,24 @@ class PokerMenteurSpecialist(Specialist):
         self,
         request: Request,
         root: pyspiel.State,
-        effort: Effort,
+        budget: Budget,
         earlier: "StrategyTable | None",
         checkpoint: Checkpoint | None,
     ) -> "StrategyTable":
-        from rehydrate_solvers.specialists.poker_menteur import tabulate
+        from rehydrate_solvers.specialists.poker_menteur import solve
 
         if self.proves:
-            return tabulate.exact_table(
-                ExactGuide(self.hands), request, effort, earlier, checkpoint
-            )
-        return tabulate.estimated_table(model_for(self.hands), request, effort)
+            return solve.exact_table(ExactGuide(self.hands), request, budget, earlier, checkpoint)
+        return solve.estimated_table(model_for(self.hands), request, budget)
 
-    def verify(self, effort: Effort, quick: bool) -> Verdict:
-        from rehydrate_solvers.specialists.poker_menteur.checking import check
+    def verify(self, budget: Budget, quick: bool) -> Verdict:
+        from rehydrate_solvers.specialists.poker_menteur.verify import check
 
         assert self.table is not None
         assert self.guide is not None
-        return check(self.table, self.guide, effort, quick)
+        return check(self.table, self.guide, budget, quick)
 
-    def answer(self, position: PokerMenteur, player: int, effort: Effort) -> Answer | None:
+    def answer(self, position: PokerMenteur, player: int, budget: Budget) -> Answer | None:
         if self.guide is None or not (self.table is None or self.table.header.finished):
             return None
         hands, actions = self.hands, list(position.legal_actions())
@@ -125,11 +123,11 @@ class PokerMenteurSpecialist(Specialist):
             if self.solves or "model_values" in table.extras:
                 return self._guide_of(table)
         if self.proves and self.stages <= MOST_STAGES_UNASKED:
-            return self._guide_of(self.solve(Request(self.game), None, Effort(), None, None))
+            return self._guide_of(self.solve(Request(self.game), None, Budget(), None, None))
         is_small = len(self.hands) <= MOST_HANDS_FOR_SIDE_CARDS
         guide = model_for(self.hands) if is_small else ModelGuide(self.hands)
         try:
-            guide.solve(Effort(MOST_SECONDS_UNASKED))
+            guide.solve(Budget(MOST_SECONDS_UNASKED))
         except Stopped:
             return None
         return guide

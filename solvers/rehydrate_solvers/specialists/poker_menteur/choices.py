@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.poker_menteur import CATEGORY, RANK, STOP, Phase, PokerMenteur
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.stage import Play, Stage

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.poker_menteur import PokerMenteurSettings
 from rehydrate_solvers.specialists.poker_menteur import kernel
 from rehydrate_solvers.specialists.poker_menteur.hands import CHOOSE, Hands, Situation

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_games.parts.cards import ALL_CARDS, Cards, Suit
-from rehydrate_games.parts.poker_hands import (
+from rehydrate_games.parts.cards.card import ALL_CARDS, Cards, Suit
+from rehydrate_games.poker_menteur import PokerMenteurSettings
+from rehydrate_games.poker_menteur.poker_hands import (
     FULL_HAND,
     Description,
     all_hands,
@@ -17,7 +18,6 @@ from rehydrate_games.parts.poker_hands import (
     describe,
     describe_ranks,
 )
-from rehydrate_games.poker_menteur import PokerMenteurSettings
 from rehydrate_solvers.tables.rows import Array
 
 NO_CLAIM = -1

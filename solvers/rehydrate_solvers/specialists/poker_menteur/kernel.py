@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_solvers.compiling import cached_njit
+from rehydrate_solvers.support.jit import cached_njit
 from rehydrate_solvers.tables.rows import Array
 
 kernel = cached_njit(nogil=True, error_model="numpy")

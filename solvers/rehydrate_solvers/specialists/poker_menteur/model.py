@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.cards.card import Cards
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur import kernel
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide
@@ -84,11 +84,11 @@ class ModelGuide(Guide):
         """What a table stores."""
         return {"model_values": self.values}
 
-    def solve(self, effort: Effort) -> None:
+    def solve(self, budget: Budget) -> None:
         """Raises Stopped if `effort` runs out."""
-        self._sweep(effort, self._transitions(effort), lambda claim: self.values[:, claim])
+        self._sweep(budget, self._transitions(budget), lambda claim: self.values[:, claim])
 
-    def _sweep(self, effort: Effort, transitions: Array, takers: Callable[[int], Array]) -> None:
+    def _sweep(self, budget: Budget, transitions: Array, takers: Callable[[int], Array]) -> None:
         """Fill `values` from the highest claim down. `takers` values a take at each, by class."""
         values, every_hand = self.values, np.arange(len(self.hands))
         # With `contains`, a class is granted only the claims that hold for all of its hands.
@@ -97,8 +97,8 @@ class ModelGuide(Guide):
         plans: dict[int, Array] = {}
         challenge = np.empty(len(self.grid))
         for claim in range(len(self.grid) - 1, 0, -1):
-            effort.report("Solving the model", len(self.grid) - claim, len(self.grid))
-            effort.spend(0)
+            budget.report("Solving the model", len(self.grid) - claim, len(self.grid))
+            budget.spend(0)
             taken = -takers(claim)
             best = np.maximum(values[:, claim], np.minimum(truth[:, claim], taken))
             for number, by_count in enumerate(redraws):
@@ -113,14 +113,14 @@ class ModelGuide(Guide):
                         best[number] = max(best[number], value)
             values[:, claim - 1] = best
 
-    def _transitions(self, effort: Effort) -> Array:
+    def _transitions(self, budget: Budget) -> Array:
         """[class, cards thrown - 1, class]: the odds of a draw, averaged over a class's hands."""
         hands, classes = self.hands, len(self._lowest)
         dealt = hands.draw(hands.opening, ())
         odds = np.zeros((classes, hands.fresh(0, 0).most, classes))
         for hand, often in zip(dealt.hands.tolist(), dealt.odds, strict=True):
-            effort.report("Working out the draws", hand, len(hands))
-            effort.spend(0)
+            budget.report("Working out the draws", hand, len(hands))
+            budget.spend(0)
             for count, draw in enumerate(self._plain_draws(hand)):
                 reached = np.bincount(self.class_of[draw.hands], draw.odds, classes)
                 odds[self.class_of[hand], count] += often * reached

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.parts.chance import shuffled
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_gain
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide, Play
-from rehydrate_solvers.states import draw
+from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
 
 Strategy = Callable[[Situation], Play]
@@ -23,12 +23,12 @@ Strategy = Callable[[Situation], Play]
 CLAIMS_PER_STAGE = 12  # sampled, to even out the luck of the one that is played on
 
 
-def best_response(hands: Hands, strategy: Strategy, effort: Effort) -> RoundValues:
+def best_response(hands: Hands, strategy: Strategy, budget: Budget) -> RoundValues:
     """Over every stage of a deck in which only ranks matter."""
     # The responder's values when they have taken the hand, and those of the other when they have.
     own, others = ExactGuide(hands), ExactGuide(hands)
     for done, (position, hand, stock, least) in enumerate(own.positions.backwards()):
-        effort.report("Finding the best response", done, len(own.positions))
+        budget.report("Finding the best response", done, len(own.positions))
         for left, claim in enumerate(range(hands.top_claim - 1, least - 1, -1)):
             play = strategy(own.positions.situation(hand, stock, claim))
             own.values[position, left] = _holding(others, play)[0]
@@ -77,7 +77,7 @@ class LowerBound(NamedTuple):
 
 
 def local_best_response(
-    guide: Guide, strategy: Strategy, rounds: int, seed: int, effort: Effort
+    guide: Guide, strategy: Strategy, rounds: int, seed: int, budget: Budget
 ) -> LowerBound:
     """Play real rounds, best-responding within each stage and trusting `guide` beyond it.
 
@@ -86,8 +86,8 @@ def local_best_response(
     results: list[list[float]] = [[], []]
     opening = strategy(guide.hands.opening)
     for number in range(rounds):
-        effort.report("Measuring how far it can be beaten", number, rounds)
-        effort.spend(0)
+        budget.report("Measuring how far it can be beaten", number, rounds)
+        budget.spend(0)
         for seat, returns in enumerate(results):
             rng = random.Random(f"{seed} {number} {seat}")
             returns.append(_Round(guide, strategy, rng).played(opening, holds=seat == 0))

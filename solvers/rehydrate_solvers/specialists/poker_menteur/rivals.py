@@ -6,12 +6,12 @@ import random
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.cards import Cards
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.poker_menteur import Phase, PokerMenteurSettings
 from rehydrate_solvers.specialists.poker_menteur import choices
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands, Situation, hands_of
-from rehydrate_solvers.states import draw
+from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
 
 BLUFF_RATE = 0.25

@@ -9,8 +9,8 @@ import functools
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.parts.cards.card import Cards
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.stage import Stage
@@ -76,14 +76,14 @@ class SideCardGuide(ModelGuide):
         groups: Array = self.class_of[hands] + raises
         return groups
 
-    def solve(self, effort: Effort) -> None:
+    def solve(self, budget: Budget) -> None:
         """A cell's values lean on those of the cell below, so each sweep takes the last one's."""
-        transitions = self._transitions(effort)
-        self._sweep(effort, transitions, lambda cell: self.values[:, cell])
+        transitions = self._transitions(budget)
+        self._sweep(budget, transitions, lambda cell: self.values[:, cell])
         self.in_full[:] = self.values[self.class_of, self._cell_of_hand]
         for _ in range(SWEEPS):
             steps = -np.diff(self.values, axis=1)
-            self._sweep(effort, transitions, functools.partial(self._takers_in, steps))
+            self._sweep(budget, transitions, functools.partial(self._takers_in, steps))
 
     def _note_draw(self, hand: int, draw: Draw) -> None:
         self._improves[hand] = max(self._improves[hand], draw.odds @ (draw.hands > hand))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rehydrate_games.parts.cards import Cards
+from rehydrate_games.parts.cards.card import Cards
 from rehydrate_solvers.specialists.poker_menteur import kernel
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.tables.rows import Array

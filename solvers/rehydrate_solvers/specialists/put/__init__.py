@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 import pyspiel
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_games.parts.game import CardGame
-from rehydrate_games.parts.position import bare
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.put import PutSettings
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
 from rehydrate_solvers.specialists.put.stages import Schedule, Solved, Stage, from_arrays
-from rehydrate_solvers.states import State
+from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import SOLVED_WITHIN, StrategyTable
-from rehydrate_solvers.verdict import Verdict
+from rehydrate_solvers.tables.verdict import Verdict
 
 if TYPE_CHECKING:
     from rehydrate_solvers.specialists.put.playing import Player
@@ -60,11 +60,11 @@ class PutSpecialist(Specialist):
         self,
         request: Request,
         root: pyspiel.State,
-        effort: Effort,
+        budget: Budget,
         earlier: StrategyTable | None,
         checkpoint: Checkpoint | None,
     ) -> StrategyTable:
-        from rehydrate_solvers.specialists.put.tabulate import Writer, solve_afresh
+        from rehydrate_solvers.specialists.put.solve import Writer, solve_afresh
 
         if _is_in_mid_deal(root):
             raise RehydrateError(
@@ -74,7 +74,7 @@ class PutSpecialist(Specialist):
         if not asks_for_work and (known := self._known(own_too=bool(root.history()))):
             return Writer(self.name, request, root, SOLVED_WITHIN).table(*known)
         writer = Writer(self.name, request, root, request.goal)
-        return solve_afresh(self.settings, writer, effort, earlier, checkpoint)
+        return solve_afresh(self.settings, writer, budget, earlier, checkpoint)
 
     def _known(self, own_too: bool) -> tuple[Schedule, dict[Stage, Solved]] | None:
         """This match's stages, from a stored table that solves it.
@@ -94,7 +94,7 @@ class PutSpecialist(Specialist):
                     return schedule, solved
         return None
 
-    def player(self, effort: Effort) -> "Player":
+    def player(self, budget: Budget) -> "Player":
         from rehydrate_solvers.specialists.put.playing import Player
 
         if self._player is None and self.table is not None:
@@ -102,21 +102,21 @@ class PutSpecialist(Specialist):
         elif self._player is None and (known := self._known(own_too=False)):
             self._player = Player(*known, "bounded")
         elif self._player is None:
-            self._player = Player.without_table(self.settings, effort)
+            self._player = Player.without_table(self.settings, budget)
         return self._player
 
-    def answer(self, position: State, player: int, effort: Effort) -> Answer:
-        return self.player(effort).answer(position, effort)
+    def answer(self, position: State, player: int, budget: Budget) -> Answer:
+        return self.player(budget).answer(position, budget)
 
     def rows(self) -> Iterable[Row]:
-        return self.player(Effort()).first_leads()
+        return self.player(Budget()).first_leads()
 
-    def verify(self, effort: Effort, quick: bool) -> Verdict:
-        from rehydrate_solvers.specialists.put.checking import check_stages
-        from rehydrate_solvers.specialists.put.tabulate import outlook
+    def verify(self, budget: Budget, quick: bool) -> Verdict:
+        from rehydrate_solvers.specialists.put.solve import expected_work
+        from rehydrate_solvers.specialists.put.verify import check_stages
 
         assert self.table is not None
-        verdict = check_stages(self.schedule, self.solved, effort, quick)
+        verdict = check_stages(self.schedule, self.solved, budget, quick)
         if self.table.status == "estimated":
             verdict.unchecked.append("Not every score is solved, so the value is a guess.")
         elif self.settings.deal or not self.schedule.is_covered_by(self.solved):
@@ -124,6 +124,6 @@ class PutSpecialist(Specialist):
         elif _is_in_mid_deal(self.table.root()):
             verdict.faults.append("It starts in mid-deal, where its stages give no value.")
         elif verdict.ok:
-            verdict.values, _ = outlook(bare(self.table.root()), self.schedule, self.solved)
+            verdict.values, _ = expected_work(bare(self.table.root()), self.schedule, self.solved)
             verdict.exploitability = self.schedule.exploitability(self.solved)
         return verdict

@@ -10,7 +10,7 @@ from rehydrate_games.put import Put
 from rehydrate_solvers.specialists.put.hand import HandStrategy
 from rehydrate_solvers.specialists.put.holdings import holdings, with_card
 from rehydrate_solvers.specialists.put.last_trick import PUT, RESULT, AsStored, Stakes
-from rehydrate_solvers.specialists.put.last_trick_kernels import odds_of_bluffing, split_by_result
+from rehydrate_solvers.specialists.put.last_trick_kernel import odds_of_bluffing, split_by_result
 from rehydrate_solvers.specialists.put.tree import NO_PUT, SiteKey
 from rehydrate_solvers.tables.rows import Array
 

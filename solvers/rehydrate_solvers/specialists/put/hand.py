@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rehydrate_solvers.specialists.put import kernels, last_trick_kernels
+from rehydrate_solvers.specialists.put import kernel, last_trick_kernel
 from rehydrate_solvers.specialists.put.last_trick import AsStored, Stakes
 from rehydrate_solvers.specialists.put.tree import Tree
 from rehydrate_solvers.tables.rows import Array
@@ -55,11 +55,11 @@ class HandStrategy:
     ) -> Array:
         """As `values`, for any payoff of each ending and any `play` after the last lead."""
         tree, value = self.tree, np.zeros(self.tree.size)
-        kernels.add_throws(tree.throws, seat, payoff, plan, value)
-        kernels.add_showdowns(tree.showdowns, seat, payoff, plan, value)
+        kernel.add_throws(tree.throws, seat, payoff, plan, value)
+        kernel.add_showdowns(tree.showdowns, seat, payoff, plan, value)
         own = np.zeros(tree.size) if responds else self.plan
-        last_trick_kernels.add_as_leader(tree.last_tricks, seat, play, plan, value)
-        last_trick_kernels.add_as_follower(tree.last_tricks, seat, play, own, plan, value)
+        last_trick_kernel.add_as_leader(tree.last_tricks, seat, play, plan, value)
+        last_trick_kernel.add_as_follower(tree.last_tricks, seat, play, own, plan, value)
         for parents, odds, values in reversed(list(blocks_of(tree, seat, self.odds, value))):
             worth = values.max(axis=0)
             if not responds:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_games.parts.errors import RehydrateError
-from rehydrate_solvers.effort import Effort
+from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.put.building import tree_of
 from rehydrate_solvers.specialists.put.hand import HandStrategy
 from rehydrate_solvers.specialists.put.holdings import most_draws
@@ -35,10 +35,10 @@ def bounds_of(strategy: HandStrategy, stakes: list[Stakes]) -> Bounds:
     )
 
 
-def run_in_slices(trainer: Trainer, until: int, effort: Effort) -> Iterator[None]:
+def run_in_slices(trainer: Trainer, until: int, budget: Budget) -> Iterator[None]:
     """Takes at least one slice, so that there is an average to play."""
     most = max(1, SEQUENCES_PER_SLICE // trainer.tree.size)
-    while trainer.iterations < until and not (trainer.iterations and effort.spent):
+    while trainer.iterations < until and not (trainer.iterations and budget.spent):
         trainer.run(min(until - trainer.iterations, most))
         yield
 
@@ -56,7 +56,7 @@ class Induction:
     schedule: Schedule
     tolerance: float  # the exploitability allowed within one hand
     most_iterations: float  # for one hand
-    effort: Effort
+    budget: Budget
     solved: dict[Stage, Solved] = dataclasses.field(default_factory=dict)
     trainers: dict[Stage, Trainer] = dataclasses.field(default_factory=dict)  # of an open group
 
@@ -72,7 +72,7 @@ class Induction:
         for group in self.schedule.groups or []:
             if group[0] in self.solved:
                 continue
-            if self.effort.spent and self.solved and not self.trainers:
+            if self.budget.spent and self.solved and not self.trainers:
                 return False
             if not self._reuse(group[0]):
                 finished = self._train(group)
@@ -175,9 +175,9 @@ class Induction:
         # Exploitability seldom falls faster than 1 / iterations ** 2.
         growth = min(max(math.sqrt(gap / goal) - 1, 1 / 16), 1) if goal else 1
         due = min(done + max(FEWEST_ITERATIONS, int(done * growth)), self.most_iterations)
-        for _ in run_in_slices(trainer, int(due), self.effort):
+        for _ in run_in_slices(trainer, int(due), self.budget):
             detail = f"{stage}, {trainer.iterations:,} iterations"
-            self.effort.report("Solving each score", len(self.solved), self._total, detail)
+            self.budget.report("Solving each score", len(self.solved), self._total, detail)
         return trainer.iterations >= due
 
     def _check(self, stage: Stage) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from rehydrate_games.parts.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.put import CALLS, Put, PutSettings
-from rehydrate_solvers.effort import Effort
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.protocol import Answer
 from rehydrate_solvers.specialists.put.advice import Reader, Turn
 from rehydrate_solvers.specialists.put.building import tree_of
@@ -33,13 +33,13 @@ class Player:
         self._readers: dict[Stage, Reader] = {}
 
     @classmethod
-    def without_table(cls, settings: PutSettings, effort: Effort) -> "Player":
+    def without_table(cls, settings: PutSettings, budget: Budget) -> "Player":
         """Solves the whole match if that is quick."""
         schedule = Schedule.within(settings, TOLERANCE_UNASKED)
         player = cls(schedule, {}, "estimated")
         if not 0 < len(schedule.stages) * ITERATIONS_UNASKED <= player.iterations_unasked:
             return player
-        induction = Induction(schedule, TOLERANCE_UNASKED, ITERATIONS_UNASKED, effort)
+        induction = Induction(schedule, TOLERANCE_UNASKED, ITERATIONS_UNASKED, budget)
         finished = induction.run(lambda: None)
         return cls(schedule, induction.solved, "bounded" if finished else "estimated")
 
@@ -47,9 +47,9 @@ class Player:
     def iterations_unasked(self) -> int:
         return WORK_UNASKED // (self.tree.size + WORK_PER_ITERATION)
 
-    def answer(self, position: Put, effort: Effort) -> Answer:
+    def answer(self, position: Put, budget: Budget) -> Answer:
         stage, player = self.schedule.at(position), position.player
-        choice = self._reader(stage, effort).choice(Turn.at(position))
+        choice = self._reader(stage, budget).choice(Turn.at(position))
         actions = list(position.legal_actions())
         labels, key = list(map(position.label, actions)), position.information_state_string(player)
         row = Row(player, key, actions, labels, choice.odds.tolist(), choice.values.tolist())
@@ -62,7 +62,7 @@ class Player:
         hands = holdings(settings.ranks, settings.hand_size)
         possible = hands.cards[hands.copies.max(axis=1) <= settings.suits].tolist()
         for stage in self.solved:
-            reader = self._reader(stage, Effort())
+            reader = self._reader(stage, Budget())
             for hand in possible:
                 odds, values, _ = reader.choice(Turn(0, tuple(hand)))
                 ranks = sorted(set(hand))
@@ -74,14 +74,14 @@ class Player:
     def _bounds(self, stage: Stage) -> Bounds:
         return self.solved[stage].bounds if stage in self.solved else self.schedule.guess(stage)
 
-    def _reader(self, stage: Stage, effort: Effort) -> Reader:
+    def _reader(self, stage: Stage, budget: Budget) -> Reader:
         if stage not in self._readers:
             if len(self._readers) * self.tree.size > SEQUENCES_KEPT:
                 del self._readers[next(iter(self._readers))]
-            self._readers[stage] = self._new_reader(stage, effort)
+            self._readers[stage] = self._new_reader(stage, budget)
         return self._readers[stage]
 
-    def _new_reader(self, stage: Stage, effort: Effort) -> Reader:
+    def _new_reader(self, stage: Stage, budget: Budget) -> Reader:
         stakes = self.schedule.stakes(stage, self._bounds)[1]
         if part := self.solved.get(stage):
             try:
@@ -90,6 +90,6 @@ class Player:
                 raise RehydrateError(f"The table is damaged: {error}. Solve it again.") from None
         trainer = Trainer(self.tree, stakes)
         iterations = min(self.iterations_unasked, ITERATIONS_UNASKED)
-        for _ in run_in_slices(trainer, iterations, effort):
-            effort.report("Thinking", trainer.iterations, iterations)
+        for _ in run_in_slices(trainer, iterations, budget):
+            budget.report("Thinking", trainer.iterations, iterations)
         return Reader(trainer.average_strategy(), stakes)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rehydrate_solvers.sequence_form.variants import Variant
-from rehydrate_solvers.specialists.put import kernels
+from rehydrate_solvers.specialists.put import kernel
 from rehydrate_solvers.specialists.put.hand import HandStrategy, blocks_of
 from rehydrate_solvers.specialists.put.last_trick import Stakes, training_payoffs
 from rehydrate_solvers.specialists.put.tree import Tree
@@ -28,9 +28,9 @@ class Trainer:
         tables = [training_payoffs(self.stakes, s, tree.shape.follower_may_put) for s in range(2)]
         for step in VARIANT.schedule(self.iterations, iterations).tolist():
             for seat in range(2):
-                kernels.add_throws(tree.throws, seat, payoffs[seat], plan, value)
-                kernels.add_showdowns(tree.showdowns, seat, payoffs[seat], plan, value)
-                kernels.add_last_tricks(tree.last_tricks, seat, tables[seat], plan, value)
+                kernel.add_throws(tree.throws, seat, payoffs[seat], plan, value)
+                kernel.add_showdowns(tree.showdowns, seat, payoffs[seat], plan, value)
+                kernel.add_last_tricks(tree.last_tricks, seat, tables[seat], plan, value)
                 self._update(seat, *step)
         self.iterations += iterations
 
@@ -53,13 +53,13 @@ class Trainer:
         self.regret[:], self.strategy[:] = state["regret"], state["strategy"]
         self.average[:], self.iterations = state["average"], int(state["iterations"][0])
         for choices in self.tree.choices:
-            kernels.update_plan(choices, 0.0, self.strategy, self.plan, self.average)
+            kernel.update_plan(choices, 0.0, self.strategy, self.plan, self.average)
 
     def _update(
         self, seat: int, keep: float, keep_negative: float, prediction: float, weight: float
     ) -> None:
         choices = self.tree.choices[seat]
-        kernels.update_regrets(
+        kernel.update_regrets(
             choices, keep, keep_negative, prediction, self.value, self.regret, self.strategy
         )
-        kernels.update_plan(choices, weight, self.strategy, self.plan, self.average)
+        kernel.update_plan(choices, weight, self.strategy, self.plan, self.average)

@@ -1,0 +1,1 @@
+"""What a family of games shares: tricks, melds, rummy and invented rules."""

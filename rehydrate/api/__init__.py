@@ -1,0 +1,1 @@
+"""The functions that Python users call. Import them from `rehydrate`."""

@@ -1,0 +1,1 @@
+"""Long batches of work, here or on a cluster."""

@@ -1,0 +1,1 @@
+"""A game among people and bots, apart from any screen."""

@@ -1,0 +1,212 @@
+"""People against bots: the state of play, apart from any screen."""
+
+import dataclasses
+import shlex
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pyspiel
+
+from rehydrate.session.record import Record, Recorded
+from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.seats import CHANCE
+from rehydrate_games.parts.spiel.game import CardGame, CardState
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.registry import short_name
+from rehydrate_solvers.bots.advice import Advice
+from rehydrate_solvers.bots.bot import LEVELS, Bot, check_seat
+from rehydrate_solvers.deals import Dealer, with_deal_drawn, without_secret_deal
+from rehydrate_solvers.request import check_whole
+from rehydrate_solvers.solve import can_prove
+from rehydrate_solvers.support import spiel
+from rehydrate_solvers.tables.table import StrategyTable
+
+LONGEST_THINKING = 10.0  # seconds
+UNSEEN_MOVE = "(moved)"  # another game's observation shows what its rules allow
+
+
+@dataclasses.dataclass(frozen=True)
+class Played:
+    player: int
+    label: str
+    proved: bool
+
+
+class Turn(NamedTuple):
+    """A position at which people moved."""
+
+    state: pyspiel.State
+    moves_before: int
+    choices: dict[int, int]  # the people's, by seat
+
+
+class Session:
+    """`seat` is the one person's, or maps the seats of several people to their names."""
+
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        seat: int | Mapping[int, str],
+        level: str,
+        seed: int,
+        table: StrategyTable | None = None,
+        think_seconds: float | None = None,
+    ) -> None:
+        check_whole("seed", seed, least=0, optional=False)
+        seed = int(seed)  # numpy's would neither shuffle nor go into a record
+        game, self._secret = without_secret_deal(game)
+        self._dealer = Dealer(seed, self._secret)
+        if table is not None:
+            game = _game_of(table, game)
+        self.game = with_deal_drawn(game, seed)
+        people = seat if isinstance(seat, Mapping) else {seat: ""}
+        if not people:
+            raise RehydrateError("Every seat is a bot's. Give one to a person.")
+        for person in people:
+            check_seat(self.game, person)
+        self.people = {int(person): people[person] for person in sorted(people)}
+        if level not in LEVELS:
+            raise unknown("level", level, LEVELS)
+        self.seat, self.level, self.seed = min(self.people), level, seed
+        others = [player for player in range(self.game.num_players()) if player not in self.people]
+        self.bots = {p: Bot(self.game, p, level, seed, table, think_seconds) for p in others}
+        self.coach = Bot(self.game, self.seat, "best", seed, table, think_seconds)
+        self.coach.adviser.proof_seconds = think_seconds or LONGEST_THINKING
+        if level == "best":
+            for bot in self.bots.values():
+                bot.adviser = self.coach.adviser
+        self.state = self.game.new_initial_state()
+        self.moves: list[Recorded] = []
+        self.turns: list[Turn] = []
+        self._since = time.monotonic()  # when the position arose
+        self._advice: dict[tuple[int, str], list[Advice]] = {}
+
+    @classmethod
+    def resumed(
+        cls, record: Record, table: StrategyTable | None = None, think_seconds: float | None = None
+    ) -> "Session":
+        session = cls(record.game, record.people, record.level, record.seed, table, think_seconds)
+        choices: dict[int, int] = {}
+        for number, move in enumerate(record.moves, start=1):
+            position = bare(session.state)
+            actors = [] if position.is_terminal() else spiel.movers(position) or [CHANCE]
+            if not (
+                move.player in actors[len(choices) :][:1]
+                and move.action in spiel.actions_of(position, move.player)
+                and move.label == position.action_to_string(move.player, move.action)
+            ):
+                raise RehydrateError(
+                    f"Move {number} of the record, {quoted(move.label)}, does not fit the game. "
+                    "Delete it and the moves after it, or use an unchanged copy."
+                )
+            choices[move.player] = move.action
+            if len(choices) == len(actors):
+                session.apply(choices)
+                choices = {}
+        return session
+
+    @property
+    def is_persons_turn(self) -> bool:
+        return any(player in self.people for player in spiel.movers(self.state))
+
+    def advance(self, action: int | None = None) -> list[Played]:
+        """Take one step: chance's, or each mover's. `action` is the one person's, on their turn."""
+        state = self.state
+        if state.current_player() == CHANCE:
+            self.apply({CHANCE: self._dealer.action(state)})
+            return []
+        if (late := self.move_for_lateness()) not in (None, action):
+            return self.advance(late) + self.advance(action)
+        choices = self.bots_choices(state)
+        if self.is_persons_turn:
+            assert action is not None
+            choices[self.seat] = action
+        played = [
+            Played(player, label, not self.was_estimated(player))
+            for player, choice in sorted(choices.items())
+            if (label := self._as_seen(player, choice))
+        ]
+        self.apply(choices)
+        return played
+
+    def move_for_lateness(self) -> int | None:
+        """What must come before a person's move, if the game has a clock and it has run out."""
+        if not (isinstance(self.state, CardState) and self.is_persons_turn):
+            return None
+        limit = self.state.position.time_limit()
+        return limit[1] if limit and time.monotonic() - self._since > limit[0] else None
+
+    def deal(self) -> None:
+        """Let chance act until someone is to move."""
+        while self.state.current_player() == CHANCE:
+            self.advance()
+
+    def bots_choices(self, state: pyspiel.State) -> dict[int, int]:
+        return {p: self.bots[p].step(state) for p in spiel.movers(state) if p in self.bots}
+
+    def apply(self, choices: dict[int, int]) -> None:
+        """Make one legal move for each mover, or for chance."""
+        state, listed = self.state, sorted(choices.items())
+        self.state, self._since = spiel.after(state, choices), time.monotonic()
+        if peoples := {seat: action for seat, action in listed if seat in self.people}:
+            self.turns.append(Turn(state, len(self.moves), peoples))
+        self.moves += [Recorded(*move, bare(state).action_to_string(*move)) for move in listed]
+
+    def undo(self) -> None:
+        if not self.turns:
+            raise RehydrateError("You have made no move to take back.")
+        self.state, kept, _ = self.turns.pop()
+        del self.moves[kept:]
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._since = time.monotonic()
+
+    def advice(self, state: pyspiel.State, seat: int) -> list[Advice]:
+        """Remembered, so that a review agrees with the hint that was given."""
+        key = seat, spiel.key_of(state, seat, spiel.knowledge_key_kind(self.game))
+        if key not in self._advice:
+            self._advice[key] = self.coach.adviser.advise(state, seat, with_values=True)
+        return self._advice[key]
+
+    def record(self) -> Record:
+        game = self.game
+        if self._secret is not None:
+            dealt = {name: getattr(self._secret, name) for name in self._secret.without_deal()}
+            game = game.with_parameters(**dealt)
+        returns = tuple(self.state.returns()) if self.state.is_terminal() else ()
+        return Record(game, self.seed, self.level, self.people, tuple(self.moves), returns)
+
+    def was_estimated(self, player: int) -> bool:
+        return player in self.bots and self.bots[player].last_status == "estimated"
+
+    def why_estimated(self) -> str:
+        name = shlex.quote(short_name(self.game))
+        if can_prove(self.game):
+            return f"This play is estimated. To build a proved table: rehydrate solve {name}"
+        return "This play is estimated: the game is too large for a proved table."
+
+    def _as_seen(self, player: int, action: int) -> str:
+        """As much of a move as the person may see. Empty if they are not told of it."""
+        state, label = self.state, str(self.state.action_to_string(player, action))
+        if player == self.seat or spiel.hides_nothing(self.game):
+            return label
+        if isinstance(state, CardState):
+            public = state.position.public_label(action)
+            return label if public is None else public
+        return UNSEEN_MOVE
+
+
+def _game_of(table: StrategyTable, named: pyspiel.Game) -> pyspiel.Game:
+    """The table's game, if the named one says nothing against it."""
+    game = table.game
+    if isinstance(game, CardGame) and type(named) is type(game):
+        if game.has_secret_deal:
+            raise RehydrateError(
+                "That table was solved with its deal known, so its bot would know your cards. "
+                "Solve the game without `deal`."
+            )
+        named = game.with_parameters(**named.changed_parameters)
+    table.check_game(named)
+    return game

@@ -1,0 +1,177 @@
+"""Answers the front end's requests, whether they come over HTTP or from a notebook."""
+
+import functools
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyspiel
+
+from rehydrate.session.record import Record, parse_record, typed
+from rehydrate.session.session import LONGEST_THINKING, Session
+from rehydrate.web import lobby
+from rehydrate.web.card_svg import SHAPES
+from rehydrate.web.explorer import ExplorerTables
+from rehydrate.web.game_session import Busy, GameSession, Reply, Stale
+from rehydrate.web.saved import SavedGames
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
+from rehydrate_solvers.bots.bot import LEVELS
+from rehydrate_solvers.request import check_positive
+from rehydrate_solvers.tables.header import same_game
+from rehydrate_solvers.tables.table import StrategyTable
+
+MOST_TABLES = 24  # in memory; the one that was used longest ago goes back to its record
+LONGEST_NAME = 24
+RECENT_GAMES = 6
+SEEDS = 2**53  # too many to find by trying each against the cards on show
+
+
+class Missing(RehydrateError):
+    pass
+
+
+class Api:
+    def __init__(
+        self,
+        saved: SavedGames | None,
+        strategies: Sequence[StrategyTable] = (),
+        think_seconds: float | None = None,
+    ) -> None:
+        check_positive("think_seconds", think_seconds)
+        if (think_seconds or 0) > LONGEST_THINKING:
+            raise RehydrateError(f"think_seconds may be at most {LONGEST_THINKING:g} here.")
+        self.saved, self._strategies, self._think_seconds = saved, strategies, think_seconds
+        self._explorer = ExplorerTables(strategies)
+        self.tables: OrderedDict[str, GameSession] = OrderedDict()
+        self._seating = threading.Lock()
+
+    def ask(self, request: str, fields: object) -> tuple[int, Reply]:
+        """An HTTP status and a reply."""
+        try:
+            return 200, self._answer(request, functools.partial(typed, fields))
+        except Busy:
+            return 202, {"busy": True}
+        except Stale as stale:
+            return 409, {"error": str(stale), "scene": stale.scene}
+        except RehydrateError as error:
+            return 404 if isinstance(error, Missing) else 400, {"error": str(error)}
+
+    def seat(
+        self, session: Session, key: str = "", save: Callable[[Record], None] | None = None
+    ) -> GameSession:
+        name = session.game.get_type().short_name.removeprefix("rehydrate_")
+        key = key or f"{name}-{secrets.token_hex(8)}"
+        table = GameSession(key, session, save or functools.partial(self._save, key))
+        with self._seating:
+            table = self.tables.setdefault(key, table)
+            while len(self.tables) > MOST_TABLES:
+                self.tables.popitem(last=False)
+        return table
+
+    def _answer(self, request: str, field: Callable[..., Any]) -> Reply:
+        match request:
+            case "lobby":
+                return self._lobby()
+            case "game":
+                return lobby.details(lobby.own_game(field("name", str))) | {"levels": list(LEVELS)}
+            case "start":
+                return self._start(field).scene()
+            case "again":
+                return self._again(self._table(field).session).scene()
+            case "open":
+                record = parse_record(field("text", str), "that file", lobby.own_game)
+                return self._resumed(record).scene()
+            case "look":
+                return self._table(field).scene()
+            case "move":
+                return self._table(field).move(field("version", str), field("action", int))
+            case "step":
+                return self._table(field).step(field("version", str))
+            case "undo":
+                return self._table(field).undo(field("version", str))
+            case "hand_over":
+                return self._table(field).hand_over(field("version", str))
+            case "hint":
+                return self._table(field).hint(field("version", str))
+            case "review":
+                return self._table(field).review(field("index", int))
+            case "record":
+                return self._table(field).record()
+            case "first_choice":
+                return self._explorer.position(field("table", int), None, deals=True)
+            case "position" | "deal":
+                deals = request == "deal"
+                return self._explorer.position(field("table", int), field("path", list), deals)
+            case "hands":
+                return self._explorer.hands(field("table", int), field("path", list))
+        raise Missing(f"There is no request {quoted(request)}.")
+
+    def _lobby(self) -> Reply:
+        newest = self.saved.newest(4 * RECENT_GAMES) if self.saved else ()
+        recent = [
+            {
+                "key": key,
+                "title": record.game.about.title,
+                "moves": own,
+                "over": bool(record.returns),
+            }
+            for key, record in newest
+            if (own := sum(move.player in record.people for move in record.moves))
+        ]
+        return {
+            "shapes": SHAPES,
+            "games": [lobby.listing(name) for name in sorted(REGISTRY)],
+            "recent": recent[:RECENT_GAMES],
+            "tables": self._explorer.listing(),
+        }
+
+    def _start(self, field: Callable[..., Any]) -> GameSession:
+        game = lobby.own_game(field("game", str))
+        if parameters := field("parameters", dict, {}):
+            game = type(game)(game.changed_parameters | parameters)
+        listed = field("people", list, [{"seat": 0}])
+        people = {typed(one, "seat", int): typed(one, "name", str, "").strip() for one in listed}
+        seed = field("seed", int, secrets.randbelow(SEEDS))
+        return self._new(game, people, field("level", str, "best"), seed)
+
+    def _again(self, session: Session) -> GameSession:
+        game = session.game
+        if isinstance(game, CardGame) and game.settings.takes_deal:
+            game = game.with_parameters(deal="")
+        return self._new(game, session.people, session.level, secrets.randbelow(SEEDS))
+
+    def _new(
+        self, game: pyspiel.Game, people: dict[int, str], level: str, seed: int
+    ) -> GameSession:
+        _check_names(people)
+        return self.seat(Session(game, people, level, seed, *self._means_for(game)))
+
+    def _resumed(self, record: Record, key: str = "") -> GameSession:
+        _check_names(record.people)
+        return self.seat(Session.resumed(record, *self._means_for(record.game)), key)
+
+    def _means_for(self, game: pyspiel.Game) -> tuple[StrategyTable | None, float | None]:
+        fitting = (table for table in self._strategies if same_game(table.game, game))
+        return next(fitting, None), self._think_seconds
+
+    def _table(self, field: Callable[..., Any]) -> GameSession:
+        key = field("key", str)
+        with self._seating:
+            if key in self.tables:
+                self.tables.move_to_end(key)
+                return self.tables[key]
+        if self.saved is None or (record := self.saved.load(key)) is None:
+            raise Missing("That game is not here. Start another from the lobby.")
+        return self._resumed(record, key)
+
+    def _save(self, key: str, record: Record) -> None:
+        if self.saved is not None:
+            self.saved.save(key, record)
+
+
+def _check_names(people: dict[int, str]) -> None:
+    if any(len(name) > LONGEST_NAME or not name.isprintable() for name in people.values()):
+        raise RehydrateError(f"A name may have up to {LONGEST_NAME} printable characters.")

@@ -1,0 +1,118 @@
+"""Playing the games of one deal, in a worker."""
+
+import itertools
+import random
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pyspiel
+
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.arena.baselines import Baseline
+from rehydrate_solvers.arena.players import Baselines, Entrant, Outsiders
+from rehydrate_solvers.deals import Dealer
+from rehydrate_solvers.support import spiel
+from rehydrate_solvers.tables.rows import Array
+
+
+class Sheet(NamedTuple):
+    """The score of one deal, by bot."""
+
+    means: Array  # return for each game
+    wins: Array  # [bot, other]: the games in which it got more than the other; a tie is half
+    work: Array  # by bot: its moves with a choice, and their seconds and simulations
+
+
+def seatings(players: int, bots: int) -> list[tuple[int, ...]]:
+    """The bot in each seat, for each game of a deal. The first bot never has two seats."""
+    filled = (0, *itertools.islice(itertools.cycle(range(1, bots)), players - 1))
+    line_ups = list(itertools.combinations(range(bots), players)) or [filled]
+    return [order[turn:] + order[:turn] for order in line_ups for turn in range(players)]
+
+
+class Referee:
+    """`secret` holds a deal that chance must follow, and that the bots are not told."""
+
+    def __init__(
+        self, game: pyspiel.Game, secret: Any, entrants: Sequence[Entrant], seed: int
+    ) -> None:
+        self.game, self.secret, self.entrants, self.seed = game, secret, entrants, seed
+        self._work = np.zeros((len(entrants), 3))  # of all deals so far
+
+    def warmed_up(self) -> Self:
+        for entrant in self.entrants:
+            entrant.warm_up()
+        return self
+
+    def play_deal(self, deal: int) -> Sheet:
+        bots, before = len(self.entrants), self._work.copy()
+        totals, seats, wins = np.zeros(bots), np.zeros(bots), np.zeros((bots, bots))
+        for entrant in self.entrants:
+            entrant.forget()
+        for number, seating in enumerate(seatings(self.game.num_players(), bots)):
+            # Every other deal goes round the other way, so no bot always follows the same one.
+            seating = seating[::-1] if deal % 2 else seating
+            try:
+                results = list(zip(seating, self._play(deal, number, seating), strict=True))
+            except RehydrateError as error:
+                raise RehydrateError(f"{error} (In deal {deal + 1}.)") from error
+            for bot, won in results:
+                totals[bot] += won
+                seats[bot] += 1
+            for (bot, won), (other, lost) in itertools.permutations(results, 2):
+                wins[bot, other] += (bot != other) * ((won > lost) + (won == lost) / 2)
+        return Sheet(totals / seats, wins, self._work - before)
+
+    def _play(self, deal: int, number: int, seating: tuple[int, ...]) -> list[float]:
+        dealer, chance_steps = Dealer(f"{self.seed} {deal}", self.secret), 0
+        rng = random.Random(f"{self.seed} {deal} {number}")
+        entrants = [self.entrants[bot] for bot in seating]
+        bots = [entrant.bot(p, int(rng.random() * 2**31)) for p, entrant in enumerate(entrants)]
+        state = self.game.new_initial_state()
+        while (actor := bare(state).current_player()) != TERMINAL:
+            if actor == CHANCE:
+                actions = [dealer.action(state, chance_steps)]
+                chance_steps += 1
+            elif actor == SIMULTANEOUS:
+                movers = spiel.movers(state)
+                actions = [
+                    self._move(seating[p], bot, state, p) if p in movers else 0
+                    for p, bot in enumerate(bots)
+                ]
+            else:
+                actions = [self._move(seating[actor], bots[actor], state, actor)]
+            for player, entrant in enumerate(entrants):
+                if isinstance(entrant, Outsiders) and player != actor:
+                    entrant.inform(bots[player], state, actions)
+            if actor == SIMULTANEOUS:
+                state.apply_actions(actions)
+            else:
+                state.apply_action(*actions)
+        return list(state.returns())
+
+    def _move(self, number: int, bot: Any, state: pyspiel.State, player: int) -> int:
+        entrant, actions = self.entrants[number], spiel.actions_of(bare(state), player)
+        is_ours = not isinstance(entrant, Outsiders)
+        if len(actions) == 1 and is_ours:
+            return actions[0]
+        if isinstance(entrant, Baselines):
+            entrant.rivals_seconds = self._slowest_rival()
+        shown, began = state if is_ours else state.clone(), time.thread_time()
+        action = entrant.move(bot, shown, player)
+        if len(actions) > 1:
+            simulations = bot.simulations if isinstance(bot, Baseline) else 0
+            self._work[number] += (1, time.thread_time() - began, simulations)
+        return action
+
+    def _slowest_rival(self) -> float:
+        """The longest mean time for a move so far, of any bot but a peer."""
+        paces = [
+            float(seconds / moves)
+            for entrant, (moves, seconds, _) in zip(self.entrants, self._work, strict=True)
+            if moves and not isinstance(entrant, Baselines)
+        ]
+        return max(paces, default=0.0)

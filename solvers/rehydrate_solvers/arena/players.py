@@ -1,0 +1,236 @@
+"""From a bot's name to a bot: a level, a table's file, OpenSpiel's own, or `module:factory`."""
+
+import contextlib
+import copy
+import dataclasses
+import numbers
+import os
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyspiel
+
+from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.seats import TERMINAL
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.arena.baselines import BASELINES, Baseline, check_baseline
+from rehydrate_solvers.bots.adviser import USUAL_SECONDS
+from rehydrate_solvers.bots.bot import LEVELS, Bot
+from rehydrate_solvers.request import check_positive, check_whole
+from rehydrate_solvers.support import spiel
+from rehydrate_solvers.support.plugins import import_own, located
+from rehydrate_solvers.tables.table import StrategyTable, load_table
+
+WARM_UP_MOVES = 8
+WARM_UP_SECONDS = 0.005
+
+
+@dataclasses.dataclass(frozen=True)
+class ThinkingTime:
+    think_seconds: float | None = None
+    simulations: int | None = None
+
+    def __post_init__(self) -> None:
+        check_whole("simulations", self.simulations, least=1)
+        check_positive("think_seconds", self.think_seconds)
+
+
+@dataclasses.dataclass(frozen=True)
+class BotSpec:
+    """A bot's name as it was typed, and what it stands for in any process."""
+
+    name: str
+    kind: str  # a level, a peer, "table" or "factory"
+    place: str = ""  # the table's file, or the factory's module
+
+    @classmethod
+    def named(cls, name: str) -> "BotSpec":
+        if (word := name.strip().lower()) in (*LEVELS, *BASELINES):
+            return cls(name, word)
+        if word.endswith(".safetensors") or (os.path.isfile(name) and not word.endswith(".py")):
+            return cls(name, "table", os.path.abspath(os.path.expanduser(name)))
+        if ":" not in name:
+            raise unknown("bot", name, [*LEVELS, *BASELINES, "FILE.safetensors", "module:factory"])
+        return cls(name, "factory", located(name.rpartition(":")[0]))
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return (self.place,) if self.kind == "factory" else ()
+
+    def entrant(self, game: pyspiel.Game, thinking: ThinkingTime) -> "Entrant":
+        """Raises RehydrateError if there is no such bot for this game."""
+        if self.kind in BASELINES:
+            return Baselines(self, game, thinking)
+        return (Outsiders if self.kind == "factory" else OwnBots)(self, game, thinking)
+
+
+class Entrant:
+    """Makes a bot for each game, and answers for it."""
+
+    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        self.entry, self.game, self.thinking = entry, game, thinking
+
+    def warm_up(self) -> None:
+        """Load and compile what the bots will need, so that no timed move has to."""
+
+    def forget(self) -> None:
+        """Drop what earlier searches found, if it could change the play."""
+
+    def _new(self, player: int, seed: int) -> Any:
+        raise NotImplementedError
+
+    def bot(self, player: int, seed: int) -> Any:
+        with self.blamed():
+            return self._new(player, seed)
+
+    def move(self, bot: Any, state: pyspiel.State, player: int) -> int:
+        """Raises RehydrateError, with the bot's name, unless it gives a legal action."""
+        legal = spiel.actions_of(bare(state), player)
+        with self.blamed():
+            return _checked_action(bot.step(state), legal)
+
+    def tells_odds(self, bot: Any) -> bool:
+        return hasattr(bot, "action_probabilities")
+
+    def odds(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
+        """The probability of each legal action, for a bot that tells them."""
+        with self.blamed():
+            return _policy_odds(bot, state, player)
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            kind = "" if isinstance(error, RehydrateError) else f"{type(error).__name__}: "
+            failed = f"The bot {quoted(self.entry.name)} failed."
+            raise RehydrateError(f"{failed} {kind}{error}") from error
+
+
+class OwnBots(Entrant):
+    """Its bots share one adviser, so that a table is opened or solved only once."""
+
+    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(entry, game, thinking)
+        self._level = "best" if entry.kind == "table" else entry.kind
+        self._adviser = self._alone(0, 0, load_table(entry.place) if entry.place else None).adviser
+
+    def warm_up(self) -> None:
+        if self._level == "random":
+            return
+        adviser, choices = self._adviser, _choices_of_a_random_game(self.game)
+        thinking = adviser.sampling_seconds, adviser.proof_seconds, adviser.simulations
+        adviser.sampling_seconds = adviser.proof_seconds = WARM_UP_SECONDS
+        adviser.simulations = adviser.simulations and 1
+        spread = choices[:: max(1, len(choices) // WARM_UP_MOVES)]
+        with self.blamed():
+            for state, player in spread + choices[-2:]:
+                adviser.advise(state, player, with_values=True)
+        adviser.sampling_seconds, adviser.proof_seconds, adviser.simulations = thinking
+
+    def forget(self) -> None:
+        # A search that starts with more in memory proves more within the same budget.
+        if self.thinking.simulations and self._level != "random" and spiel.hides_nothing(self.game):
+            self._adviser = self._alone(0, 0, copy.copy(self._adviser.table)).adviser
+
+    def tells_odds(self, bot: Bot) -> bool:
+        return True
+
+    def odds(self, bot: Bot, state: pyspiel.State, player: int) -> list[float]:
+        with self.blamed():
+            return [move.probability for move in bot.advise(state)]
+
+    def _new(self, player: int, seed: int) -> Bot:
+        bot = self._alone(player, seed, None)
+        bot.adviser, self._adviser.seed = self._adviser, seed
+        return bot
+
+    def _alone(self, player: int, seed: int, table: StrategyTable | None) -> Bot:
+        seconds, simulations = self.thinking.think_seconds, self.thinking.simulations
+        return Bot(self.game, player, self._level, seed, table, seconds, simulations)
+
+
+class Baselines(Entrant):
+    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(entry, game, thinking)
+        check_baseline(entry.kind, game)
+        self.rivals_seconds = 0.0  # a move; a rival that overruns its time earns the peer as much
+
+    def _new(self, player: int, seed: int) -> Baseline:
+        simulations = self.thinking.simulations
+        return Baseline(self.game, self.entry.kind, self._seconds, simulations, player, seed)
+
+    def _seconds(self) -> float:
+        return max(self.thinking.think_seconds or USUAL_SECONDS, self.rivals_seconds)
+
+
+class Outsiders(Entrant):
+    """`factory(game, player, seed)` gives an object with `step`, or an OpenSpiel policy."""
+
+    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(entry, game, thinking)
+        cannot, attribute = f"Cannot load the bot {quoted(entry.name)}.", entry.name.split(":")[-1]
+        try:
+            self._factory: Any = getattr(import_own(entry.place), attribute, None)
+        except RehydrateError as error:
+            raise RehydrateError(f"{cannot} {error}") from None
+        if not callable(self._factory):
+            raise RehydrateError(
+                f"{cannot} Its module needs a function {attribute}(game, player, seed)."
+            )
+
+    def inform(self, bot: Any, state: pyspiel.State, actions: list[int]) -> None:
+        """Tell a bot that follows the game what is about to happen, as OpenSpiel does."""
+        with self.blamed():
+            if state.is_simultaneous_node():
+                if hasattr(bot, "inform_actions"):
+                    bot.inform_actions(state.clone(), actions)
+            elif hasattr(bot, "inform_action"):
+                bot.inform_action(state.clone(), state.current_player(), *actions)
+
+    def _new(self, player: int, seed: int) -> Any:
+        bot = self._factory(self.game, player, seed)
+        if hasattr(bot, "step"):
+            return bot
+        if not hasattr(bot, "action_probabilities"):
+            raise RehydrateError("Its factory must return a bot with `step`, or a policy.")
+        return _PolicyBot(bot, player, seed)
+
+
+class _PolicyBot:
+    def __init__(self, policy: Any, player: int, seed: int) -> None:
+        self.action_probabilities = policy.action_probabilities
+        self._player, self._rng = player, random.Random(seed)
+
+    def step(self, state: pyspiel.State) -> int:
+        actions = spiel.actions_of(state, self._player)
+        odds = _policy_odds(self, state, self._player)
+        return spiel.draw(zip(actions, odds, strict=True), self._rng)
+
+
+def _policy_odds(policy: Any, state: pyspiel.State, player: int) -> list[float]:
+    legal = spiel.actions_of(state, player)
+    told = policy.action_probabilities(state, player)
+    odds = [float(told.get(action, 0.0)) for action in legal]
+    if not (min(odds) >= 0 and abs(sum(odds) - 1) < 1e-4):
+        raise RehydrateError(
+            f"Its probabilities {quoted(told)} do not add up to 1 over the legal actions."
+        )
+    return [probability / sum(odds) for probability in odds]
+
+
+def _checked_action(action: Any, legal: Sequence[int]) -> int:
+    if not (isinstance(action, numbers.Integral) and int(action) in legal):
+        raise RehydrateError(
+            f"It played {quoted(action)}, which is not a legal action: {quoted(list(legal))}."
+        )
+    return int(action)
+
+
+def _choices_of_a_random_game(game: pyspiel.Game) -> list[tuple[pyspiel.State, int]]:
+    state, rng, choices = game.new_initial_state(), random.Random(0), []
+    while state.current_player() != TERMINAL:
+        choices += [(state, p) for p in spiel.movers(state) if spiel.actions_of(state, p)[1:]]
+        state = spiel.random_step(state, rng)
+    return choices

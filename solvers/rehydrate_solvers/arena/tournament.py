@@ -1,0 +1,114 @@
+"""A contest between named bots: one deal to a task, and the sum of them."""
+
+import contextlib
+import dataclasses
+import functools
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyspiel
+
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.registry import load_game
+from rehydrate_solvers.arena.match import Referee, Sheet, seatings
+from rehydrate_solvers.arena.players import BotSpec, ThinkingTime
+from rehydrate_solvers.arena.ratings import Pace, Rating, Standing, paces, ratings, standing
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.deals import without_secret_deal
+from rehydrate_solvers.request import check_whole
+from rehydrate_solvers.support import parallel, spiel
+
+T = TypeVar("T")
+
+
+class Outcome(NamedTuple):
+    """Each list has the bots in the order that they were named, or is empty with no games."""
+
+    games: int
+    standings: list[Standing]
+    fault: str | None  # what ended the contest early
+    ratings: list[Rating]
+    paces: list[Pace]
+
+
+@dataclasses.dataclass(frozen=True)
+class Tournament:
+    """Bots are given by name, since they do not pickle."""
+
+    game: str | pyspiel.Game
+    bots: tuple[str, ...]
+    games: int = 100
+    seed: int = 0
+    thinking: ThinkingTime = dataclasses.field(default_factory=ThinkingTime)
+    modules: tuple[str, ...] = ()
+
+    def run(self, budget: Budget, executor: Executor | None = None) -> Outcome:
+        """Returns the deals finished so far after a bot's fault or Ctrl-C."""
+        if len(self.bots) < 2:
+            raise RehydrateError("Name at least two bots, as in `arena liar best random`.")
+        check_whole("games", self.games, least=1, optional=False)
+        check_whole("seed", self.seed, least=0, optional=False)
+        game, entries = load_game(self.game), [BotSpec.named(name) for name in self.bots]
+        per_deal = len(seatings(game.num_players(), len(entries)))
+        set_up = functools.partial(
+            _set_up, parallel.portable(game), entries, self.thinking, self.seed
+        )
+        _referee(game, entries, self.thinking, self.seed)  # refuses a mistake before work starts
+        sheets, fault = play_deals(
+            set_up, entries, self.modules, self.games, per_deal, budget, executor
+        )
+        if not sheets:
+            return Outcome(0, [], fault, [], [])
+        means = np.array([sheet.means for sheet in sheets]).T
+        limits = (game.min_utility(), game.max_utility())
+        return Outcome(
+            len(sheets) * per_deal,
+            [standing(name, own, limits) for name, own in zip(self.bots, means, strict=True)],
+            fault,
+            ratings(np.array([sheet.wins for sheet in sheets])),
+            paces(sheets),
+        )
+
+
+def play_deals(
+    set_up: Callable[[], Callable[[int], T]],
+    entries: Sequence[BotSpec],
+    modules: Sequence[str],
+    games: int,
+    per_deal: int,
+    budget: Budget,
+    executor: Executor | None,
+) -> tuple[list[T], str | None]:
+    """The results of the deals in order, and the fault that cut them short, if one did."""
+    task = parallel.Task(set_up, [*modules, *(name for entry in entries for name in entry.modules)])
+    deals, results = math.ceil(games / per_deal), list[T]()
+    coming = parallel.in_order(executor, task, deals, budget)
+    with budget.noting_interrupts(), contextlib.closing(coming):
+        budget.report("Playing", 0, deals)
+        try:
+            for result in coming:
+                results.append(result)
+                budget.report("Playing", len(results), deals, f"{len(results) * per_deal:,} games")
+        except parallel.WorkerLost as error:
+            suspects = " or ".join(quoted(entry.name) for entry in entries if entry.modules)
+            return results, f"{error} The likely cause is {suspects}." if suspects else str(error)
+        except RehydrateError as error:
+            return results, str(error)
+    return results, None
+
+
+def _referee(
+    name: str | pyspiel.Game, entries: list[BotSpec], thinking: ThinkingTime, seed: int
+) -> Referee:
+    game, secret = without_secret_deal(load_game(name))
+    spiel.check_supported(game)
+    return Referee(game, secret, [entry.entrant(game, thinking) for entry in entries], seed)
+
+
+def _set_up(
+    name: str | pyspiel.Game, entries: list[BotSpec], thinking: ThinkingTime, seed: int
+) -> Callable[[int], Sheet]:
+    return _referee(name, entries, thinking, seed).warmed_up().play_deal

@@ -1,0 +1,167 @@
+"""How long a piece of work may go on, and how it tells of its progress."""
+
+import contextlib
+import contextvars
+import math
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+
+class Progress(NamedTuple):
+    stage: str
+    done: float = 0
+    total: float | None = None
+    detail: str = ""
+
+
+class Stopped(Exception):
+    """The time or the positions ran out, or the user pressed Ctrl-C."""
+
+
+_ON_ONE_CORE = contextvars.ContextVar("on_one_core", default=False)
+
+
+@contextlib.contextmanager
+def on_one_core() -> Iterator[None]:
+    """Work begun in here starts no threads, and counts its time in this thread's CPU seconds.
+
+    A time limit then buys the same work however busy the machine is.
+    """
+    before = _ON_ONE_CORE.set(True)
+    try:
+        yield
+    finally:
+        _ON_ONE_CORE.reset(before)
+
+
+def thread_count() -> int:
+    if _ON_ONE_CORE.get():
+        return 1
+    asked = os.environ.get("REHYDRATE_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(asked)) if asked.isdecimal() else min(cores or 1, 8)
+
+
+class Budget:
+    checkpoint_seconds = 60.0
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        positions: float = math.inf,
+    ) -> None:
+        self.seconds = math.inf if seconds is None else seconds
+        self.on_progress = on_progress
+        self.on_sized: Callable[[float], None] | None = None
+        self.positions_left = positions
+        self.interrupted = False
+        self.progress = Progress("")
+        self.phases: dict[str, float] = {}
+        self._whole: Budget | None = None
+        self._clock = time.thread_time if _ON_ONE_CORE.get() else time.perf_counter
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self.started = self._saved = self._clock()
+
+    def limited_to(self, positions: float) -> "Budget":
+        """A part of this work with a budget of its own. Ctrl-C ends both."""
+        part = Budget(on_progress=self.on_progress, positions=positions)
+        part._whole = self
+        return part
+
+    @contextlib.contextmanager
+    def apart(self, phase: str) -> Iterator[None]:
+        """Time some work under its own name in `phases`, and leave it out of the time limit."""
+        began = self._clock()
+        try:
+            yield
+        finally:
+            took = self._clock() - began
+            self.phases[phase] = self.phases.get(phase, 0.0) + took
+            self.started += took
+
+    def expect_bytes(self, size: float) -> None:
+        """Say how large the result will be. Raises RehydrateError if it has nowhere to go."""
+        if self.on_sized is not None:
+            self.on_sized(size)
+
+    def now_and_then(self, save: Callable[[], object]) -> None:
+        """Call `save` if a checkpoint is due. A slow one comes rarely enough to cost a tenth."""
+        began = self._clock()
+        if began - self._saved > self.checkpoint_seconds:
+            save()
+            ended = self._clock()
+            self._saved = max(ended, ended + 10 * (ended - began) - self.checkpoint_seconds)
+
+    @property
+    def elapsed(self) -> float:
+        return self._clock() - self.started
+
+    @property
+    def spent(self) -> bool:
+        interrupted = self.interrupted or (self._whole is not None and self._whole.interrupted)
+        return interrupted or self.positions_left <= 0 or self.elapsed >= self.seconds
+
+    def spend(self, positions: int, detail: str | None = None) -> None:
+        """Count searched positions, and raise Stopped if the search should end."""
+        self.positions_left -= positions
+        if detail is not None:
+            self.report(*self.progress._replace(detail=detail))
+        if self.spent:
+            raise Stopped
+
+    def stop_if_interrupted(self) -> None:
+        """For work that the time limit does not count."""
+        if self.interrupted:
+            raise Stopped
+
+    def report(
+        self, stage: str, done: float = 0, total: float | None = None, detail: str = ""
+    ) -> None:
+        self.progress = Progress(stage, done, total, detail)
+        if self.on_progress is not None:
+            self.on_progress(self.progress)
+
+    def noting_interrupts(self) -> contextlib.AbstractContextManager[object]:
+        """Let the first Ctrl-C set `interrupted`, so that work stops where it can be saved."""
+        return self._noting(signal.SIGINT, signal.default_int_handler)
+
+    @contextlib.contextmanager
+    def noting_termination(self) -> Iterator[None]:
+        """Let the first SIGTERM do the same. It ends the process once this block is left."""
+        noted: list[int] = []
+        try:
+            with self._noting(signal.SIGTERM, signal.SIG_DFL) as noted:
+                yield
+        except Exception:
+            noted.clear()  # an error must be heard
+            raise
+        finally:
+            if noted:
+                signal.raise_signal(signal.SIGTERM)
+
+    @contextlib.contextmanager
+    def _noting(self, number: int, usual: Any) -> Iterator[list[int]]:
+        """Yields a list that gets the signal if it comes. A program's own handler is left alone."""
+        noted: list[int] = []
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if not in_main_thread or signal.getsignal(number) is not usual:
+            yield noted
+            return
+
+        def note(*_: object) -> None:
+            self.interrupted = True
+            noted.append(number)
+            signal.signal(number, usual)
+
+        signal.signal(number, note)
+        try:
+            yield noted
+        finally:
+            signal.signal(number, usual)

@@ -1,0 +1,1 @@
+"""What every solver needs, and none is about."""

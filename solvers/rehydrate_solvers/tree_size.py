@@ -1,0 +1,47 @@
+"""How large is a game's tree? Knuth (1975), "Estimating the efficiency of backtrack programs"."""
+
+import math
+import random
+
+from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.seats import SIMULTANEOUS, TERMINAL
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.support.spiel import State, actions_of, movers, random_step
+
+MOST_TO_WALK = 20_000_000  # histories: a few minutes and a few GB
+MOST_TO_SEARCH = 1e10  # histories, of which alpha-beta visits a small part
+PROBES = 60
+ENORMOUS = 1e30
+
+
+class TooLarge(RehydrateError):
+    """A method cannot hold this game."""
+
+
+def exceeds(state: State, histories: float) -> bool:
+    """Quick if the tree is far larger."""
+    return estimate_histories(state, histories) >= histories
+
+
+def estimate_histories(state: State, most: float = ENORMOUS) -> float:
+    """An unbiased guess from random games, the same at every call."""
+    rng, total = random.Random(0), 0.0
+    for _ in range(PROBES):
+        position, level = bare(state), 1.0
+        total += 1
+        while (player := position.current_player()) != TERMINAL:
+            if player == SIMULTANEOUS:
+                level *= math.prod(len(actions_of(position, p)) for p in movers(position))
+                position = random_step(position, rng)
+            else:
+                actions = position.legal_actions()
+                level *= len(actions)
+                position = position.child(rng.choice(actions))
+            total += level
+            if total > most * PROBES:
+                return most
+    return total / PROBES
+
+
+def about(histories: float) -> str:
+    return f"{'over' if histories >= ENORMOUS else 'about'} {histories:.0e} histories"

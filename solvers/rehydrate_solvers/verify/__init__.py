@@ -1,0 +1,1 @@
+"""Proving a table's claims again."""

@@ -1,0 +1,62 @@
+"""What is wrong with a table on its face, before any game is walked or searched."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rehydrate_games.errors import quoted
+from rehydrate_solvers.support import spiel
+from rehydrate_solvers.tables.table import StrategyTable
+
+
+def contradictions(table: StrategyTable, tolerance: float) -> list[str]:
+    return [*_in_rows(table), *_in_claims(table, tolerance), *_in_method(table)]
+
+
+def _in_rows(table: StrategyTable) -> Iterator[str]:
+    rows = table.rows
+    is_share = np.all((rows.probability >= 0) & (rows.probability <= 1 + 1e-9))
+    if not is_share or (
+        len(rows) and np.abs(np.add.reduceat(rows.probability, rows.first[:-1]) - 1).max() > 1e-9
+    ):
+        yield "A row's probabilities are negative or do not sum to 1."
+    if np.isinf(rows.value).any():
+        yield "An action value is infinite."
+    if table.header.keys == "specialist" and len(rows):
+        yield "It has rows, which a specialist never writes."
+
+
+def _in_claims(table: StrategyTable, tolerance: float) -> Iterator[str]:
+    """The stated exploitability is taken on trust here, and compared with the true one later."""
+    header, gap = table.header, table.exploitability
+    if table.status == "estimated" or gap is None:
+        if (table.status, gap, table.target_met) != ("estimated", None, False):
+            yield "An estimate can neither state an exploitability nor meet a target."
+        return
+    if gap < 0:
+        yield f"It states an exploitability of {gap:.3g}, which is below 0."
+    if table.status == "exact" and gap > tolerance:
+        yield f"It is called exact, but states an exploitability of {gap:.3g}."
+    if table.status == "exact" and not spiel.has_a_value(table.game):
+        yield "It is called exact, but its game has no one value."
+    is_met = gap <= header.settings.get("target", 0) + tolerance
+    if table.target_met and not is_met and "lock" not in header.evidence:
+        yield f"It claims to meet its target, but reaches only {gap:.3g}."
+
+
+def _in_method(table: StrategyTable) -> Iterator[str]:
+    header, specialist = table.header, table.specialist
+    searched = table.method == "minimax"
+    if searched and not spiel.is_searchable(table.game):
+        yield "Minimax cannot have solved this game."
+    if searched and header.keys == "information_state":
+        yield "Minimax cannot have written rows by information state."
+    if table.method == "mccfr" and table.status != "estimated":
+        yield f"Sampling cannot have proved this table {table.status}."
+    if header.after and not (specialist.takes_after if specialist else searched):
+        yield f"The method {quoted(table.method)} cannot have started in the middle of this game."
+    is_locked = "lock" in header.evidence
+    if is_locked and (searched or specialist):
+        yield f"The method {quoted(table.method)} cannot have kept a lock in this game."
+    elif is_locked and np.shape(table.extras.get("locked", 0)) != (len(table.rows),):
+        yield "It tells of a lock, but does not mark the rows that are locked."
