@@ -1,20 +1,16 @@
 """The inner loops of CFR and best response. `Tree` and `Matrix` in form.py give the layout.
 
 A strategy holds each sequence's probability within its set. A plan holds the product of those
-along the way: the realization plan. Indices are unsigned, which spares numba a test on each.
-Everything that a kernel calls is in this file, because numba's cache watches no other.
-"""
+along the way: the realization plan. Indices are unsigned, which spares numba a test on each."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from rehydrate_solvers.sequence_form.form import Matrix, Tree
-from rehydrate_solvers.support.jit import cached_njit
+from rehydrate_solvers.support.jit import kernel
 from rehydrate_solvers.tables.rows import Array
 
-# No kernel allocates, so reference counting (_nrt) would only cost time.
-kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
 index = np.uint64
 
 # Columns of a schedule, which has one row for each iteration.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rehydrate_games.parts.cards.card import Cards
-from rehydrate_solvers.support.jit import cached_njit
+from rehydrate_solvers.support import jit
 
 Ints = NDArray[np.int64]
 
@@ -25,15 +25,7 @@ KEY, LEAST, MOST = range(3)  # a row of the table, which holds bounds on the lea
 MOST_CARDS = 13  # in a hand; so many take about a millisecond
 TABLE_ROWS = 1 << 16
 
-compiled = cached_njit(_nrt=False, error_model="numpy")
-
-
-@compiled
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & (bits - 1), count + 1
-    return count
+compiled = jit.cached_njit(_nrt=False, error_model="numpy")
 
 
 @compiled
@@ -80,9 +72,9 @@ def _entry(table: Ints, cards: int, mine: int) -> int:
         least = _sure_trumps(cards & SUIT, mine & SUIT)
         for lane in range(LANE, 4 * LANE, LANE):
             run = _top_run(cards >> lane & SUIT, mine >> lane & SUIT)
-            least += min(run, _count(theirs >> lane & SUIT)) if theirs & SUIT else run
+            least += min(run, jit.count(theirs >> lane & SUIT)) if theirs & SUIT else run
         table[row, KEY], table[row, LEAST] = key, least
-        table[row, MOST] = _count(mine) - _sure_trumps(cards & SUIT, theirs & SUIT)
+        table[row, MOST] = jit.count(mine) - _sure_trumps(cards & SUIT, theirs & SUIT)
     return row
 
 
@@ -96,10 +88,10 @@ def _appeal(cards: int, mine: int, led: int, card: int) -> int:
     """A guess that orders the moves."""
     lane, height = card // LANE * LANE, card % LANE
     own, theirs = mine >> lane & SUIT, (cards ^ mine) >> lane & SUIT
-    held: int = _count(own)
+    held: int = jit.count(own)
     if led != NO_CARD:
         return (100 if _beats(card, led) else 0) - 4 * height + held
-    length: int = held - _count(theirs)
+    length: int = held - jit.count(theirs)
     if not theirs:
         return 60 if lane else 0
     if theirs < 1 << height:
@@ -130,7 +122,7 @@ def _step_down(stack: Ints, depth: int) -> None:
     stack[depth, LEFT] -= 1
     card = stack[depth, MOVES + stack[depth, LEFT]] & 63
     cards, mine, led = stack[depth, CARDS], stack[depth, MINE], stack[depth, LED]
-    need, to_deny = stack[depth, NEED], _count(mine) - stack[depth, NEED] + 1
+    need, to_deny = stack[depth, NEED], jit.count(mine) - stack[depth, NEED] + 1
     same = led != NO_CARD and _beats(card, led)
     if led == NO_CARD:
         led, need = card, to_deny

@@ -3,23 +3,16 @@
 One player, the attacker, aims to win, and the defender aims to draw or better. A move is a whole
 turn: place the card, then hand over a *safe* one, which completes no line. A player with no such
 move has lost. `lookups.py` explains spots, slants, corners, qualities and goals.
-
-Everything that `prove` calls is in this file, because numba's cache watches no other.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from rehydrate_solvers.search.compiled import Ints
 from rehydrate_solvers.specialists.aces_and_faces.lookups import Lookups
-from rehydrate_solvers.support.jit import cached_njit
+from rehydrate_solvers.support.jit import count, helper, kernel, lowest
 
-# Nothing here allocates, so reference counting (_nrt) would only cost time.
-kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
-helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
 index = np.uint64  # an unsigned index spares numba its test for negative ones
 
 FALSE, TRUE, UNKNOWN = 0, 1, -1
@@ -47,21 +40,6 @@ class Board(NamedTuple):
     slant_count: int
     empty: int  # spots
     left: int  # cards not placed
-
-
-@intrinsic
-def count(typing: Any, bits: Any) -> Any:
-    return numba.int64(numba.int64), lambda context, build, _, args: build.ctpop(args[0])
-
-
-@intrinsic
-def lowest(typing: Any, bits: Any) -> Any:
-    """The lowest set bit, or 64 if there is none."""
-
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        return build.cttz(args[0], context.get_constant(numba.boolean, False))
-
-    return numba.int64(numba.int64), emit
 
 
 @helper

@@ -2,9 +2,7 @@
 
 A game with entries in [1, 2] is the programme "maximise sum(y) subject to A y <= 1" (Dantzig,
 1951). Lanes take their own pivots, so choices are made with masks and never with branches.
-No answer is trusted: best responses to both strategies bound each value.
-Everything that `solve_ladders` calls is in this file, because numba's cache watches no other.
-"""
+No answer is trusted: best responses to both strategies bound each value."""
 
 import operator
 from typing import Any
@@ -15,10 +13,7 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from rehydrate_solvers.support.jit import cached_njit
-
-kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
-helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
+from rehydrate_solvers.support.jit import helper, kernel
 
 LANES = 16
 SIDE = 14  # of the largest tableau: 13 bids and a border

@@ -9,12 +9,11 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from rehydrate_solvers.support.jit import cached_njit
+from rehydrate_solvers.support.jit import kernel
 
 Ints = NDArray[np.int64]
 Bounds = NDArray[np.int16]
 
-kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
 helper = numba.njit(inline="always")
 
 BEYOND = 1000  # any margin

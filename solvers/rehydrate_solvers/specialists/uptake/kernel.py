@@ -4,24 +4,17 @@ The player who makes that claim is side 0 and the other is side 1, whatever thei
 Card `2 * (rank - 2) + side` is one bit of a set of cards, and `bar` is side 0's card of rank k.
 The board is ten such sets, one for each line: rows are lines 0-4 and columns are lines 5-9.
 
-A claim is true or false, so the search needs no window and a stored answer is final.
-Everything that `prove` calls is in this file, because numba's cache watches no other.
-"""
+A claim is true or false, so the search needs no window and a stored answer is final."""
 
 from typing import Any
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from rehydrate_solvers.support.jit import cached_njit
+from rehydrate_solvers.support.jit import count, helper, highest, kernel, lowest
 
 Ints = NDArray[np.int64]
 
-# Nothing here allocates, so reference counting (_nrt) would only cost time.
-kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
-helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
 index = np.uint64  # an unsigned index spares numba its test for negative ones
 
 FALSE, TRUE, UNFINISHED = 0, 1, -1
@@ -47,30 +40,6 @@ STACK_SHAPE = (24, 128)
 
 # Entries of the status array, which lets a search pause and go on.
 DEPTH, POSITIONS, BAR, BLOCKING, STUCK_ENDS, STATUS_SIZE = range(6)
-
-
-@intrinsic
-def count(typing: Any, bits: Any) -> Any:
-    return numba.int64(numba.int64), lambda context, build, _, args: build.ctpop(args[0])
-
-
-@intrinsic
-def lowest(typing: Any, bits: Any) -> Any:
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        return build.cttz(args[0], context.get_constant(numba.boolean, True))
-
-    return numba.int64(numba.int64), emit
-
-
-@intrinsic
-def highest(typing: Any, bits: Any) -> Any:
-    """The top set bit, or -1 if there is none."""
-
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        zeros = build.ctlz(args[0], context.get_constant(numba.boolean, False))
-        return build.sub(context.get_constant(numba.int64, 63), zeros)
-
-    return numba.int64(numba.int64), emit
 
 
 @helper
