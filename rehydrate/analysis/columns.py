@@ -1,11 +1,11 @@
 """The intervals that a file of results/ keeps in three columns."""
 
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from rehydrate.analysis.estimates import Estimate
 from rehydrate_games.errors import RehydrateError, unknown
 from rehydrate_solvers.request import check_whole
+from rehydrate_solvers.support.intervals import standard_errors
 
 if TYPE_CHECKING:
     import pandas
@@ -24,7 +24,7 @@ def estimates_in(frame: "pandas.DataFrame", column: str, together: int = 1) -> d
         raise unknown("column", str(column), known)
     if not frame.index.is_unique:
         raise RehydrateError("Two rows have the same name. Give the frame a unique index.")
-    extra = NormalDist().inv_cdf(0.025 / together) / NormalDist().inv_cdf(0.025) - 1
+    extra = standard_errors(together=together) / standard_errors() - 1
     rows = frame[[column + end for end in ends]].astype(float).itertuples()
     return {
         name: Estimate(mean, low + extra * (low - mean), high + extra * (high - mean))

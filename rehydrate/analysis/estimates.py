@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from statistics import NormalDist
 from typing import NamedTuple
 
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
-
-_Z = NormalDist().inv_cdf(0.975)
+from rehydrate_solvers.support.intervals import margin_of, wilson
 
 
 class Estimate(NamedTuple):
@@ -25,15 +23,11 @@ class Estimate(NamedTuple):
 @names_wrong_types
 def mean_of(samples: Iterable[float]) -> Estimate:
     """The mean, with Student's interval."""
-    from rehydrate_solvers.arena.ratings import standing
-
     numbers = [float(sample) for sample in samples]
     if len(numbers) < 2:
         raise RehydrateError("An interval needs two samples or more.")
-    _, mean, low, high = standing("", numbers)
-    assert low is not None
-    assert high is not None
-    return Estimate(mean, low, high)
+    mean, margin = math.fsum(numbers) / len(numbers), margin_of(numbers)
+    return Estimate(mean, mean - margin, mean + margin)
 
 
 @names_wrong_types
@@ -42,8 +36,5 @@ def share_of(events: Iterable[object]) -> Estimate:
     truths = [bool(event) for event in events]
     if not truths:
         raise RehydrateError("A share needs one sample or more.")
-    count, share = len(truths), sum(truths) / len(truths)
-    pull = _Z**2 / count
-    centre = (share + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, max(0.0, centre - margin), min(1.0, centre + margin))
+    share = sum(truths) / len(truths)
+    return Estimate(share, *wilson(share, len(truths)))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rehydrate_solvers.arena.match import Sheet
+from rehydrate_solvers.support.intervals import margin_of, standard_errors
 from rehydrate_solvers.tables.rows import Array
 
 ELO = 400 / math.log(10)  # points for each unit of log odds
@@ -43,7 +44,7 @@ def standing(
     mean, count = math.fsum(samples) / len(samples), len(samples)
     if count == 1:
         return Standing(name, mean, None, None)
-    margin = _student(count) * float(np.std(samples, ddof=1)) / math.sqrt(count)
+    margin = margin_of(samples)
     if limits is None:
         return Standing(name, mean, mean - margin, mean + margin)
     if margin < 1e-12:
@@ -80,11 +81,5 @@ def ratings(wins: Array) -> list[Rating]:
     # The spread between deals, but never less than the model's own: a clean sweep has none.
     pulls = (wins - (wins + wins.transpose(0, 2, 1)) * expected).sum(axis=2) @ covariance
     variance = np.maximum(deals * pulls.var(axis=0, ddof=1), covariance.diagonal())
-    margins = (ELO * _student(deals) * np.sqrt(variance)).tolist()
+    margins = (ELO * standard_errors(deals) * np.sqrt(variance)).tolist()
     return [Rating(*bot) for bot in zip(points, margins, strict=True)]
-
-
-def _student(samples: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(samples - 1, 0.975))

@@ -15,6 +15,7 @@ from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_gain
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide, Play
+from rehydrate_solvers.support.intervals import standard_errors
 from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
 
@@ -72,7 +73,8 @@ class LowerBound(NamedTuple):
             RoundValues(starting + self.errors.starting, following),
             RoundValues(starting, following + self.errors.following),
         ]
-        spread = 1.96 * math.hypot(*(match_gain(target, values) - gain for values in shifted))
+        error = math.hypot(*(match_gain(target, values) - gain for values in shifted))
+        spread = standard_errors() * error
         return gain - spread, gain + spread
 
 
