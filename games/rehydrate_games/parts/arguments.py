@@ -2,12 +2,10 @@
 
 import functools
 import inspect
-import numbers
 import os
 import types
-import typing
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import pyspiel
 
@@ -16,7 +14,6 @@ from rehydrate_games.errors import RehydrateError, quoted
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_ALIKE: dict[Any, Any] = {int: numbers.Integral, float: numbers.Real, bool: object}
 _IN_WORDS: dict[Any, str] = {
     int: "a whole number",
     float: "a number",
@@ -29,7 +26,7 @@ _IN_WORDS: dict[Any, str] = {
 
 
 def names_wrong_types(function: Callable[P, T]) -> Callable[P, T]:
-    """For public functions. It reads their annotations only once a call has failed.
+    """For public functions. typeguard checks their arguments only once a call has failed.
 
     So it costs nothing, and an argument that merely acts like the right type is never refused.
     """
@@ -38,58 +35,40 @@ def names_wrong_types(function: Callable[P, T]) -> Callable[P, T]:
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
             return function(*args, **kwargs)
-        except RehydrateError:
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            if not isinstance(error, RehydrateError):
+                _check_types(function, args, kwargs)
             raise
-        except (AttributeError, LookupError, TypeError, ValueError):
-            if (fault := _misfit(function, args, kwargs)) is None:
-                raise
-        raise RehydrateError(fault)
 
     return checked
 
 
-def _misfit(
-    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> str | None:
+def _check_types(function: Callable[..., Any], args: Any, kwargs: Any) -> None:
+    from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
+
     signature = inspect.signature(function)
     try:
         given = signature.bind(*args, **kwargs).arguments
     except TypeError:
-        return None  # Python's own message names a missing or unknown argument
+        return  # Python's own message names a missing or unknown argument
     for name, value in given.items():
         wanted = signature.parameters[name].annotation
-        if not _fits(value, wanted):
-            return (
-                f"In {function.__name__}, {name} must be {_described(wanted)}, not {quoted(value)}."
-            )
-    return None
-
-
-def _fits(value: object, wanted: Any) -> bool:
-    kind, parts = typing.get_origin(wanted) or wanted, typing.get_args(wanted)
-    if kind in (types.UnionType, typing.Union):
-        return any(_fits(value, part) for part in parts)
-    if kind in (Any, inspect.Parameter.empty) or not isinstance(kind, type):
-        return True
-    if _is_a_list(kind):
-        items = value if isinstance(value, list | tuple) and len(parts) == 1 else ()
-        is_iterable = isinstance(value, Iterable if kind is Iterable else Sequence)
-        return (
-            is_iterable
-            and not isinstance(value, str)
-            and all(_fits(item, *parts) for item in items)
-        )
-    return isinstance(value, _ALIKE.get(kind, kind))
+        if wanted in (bool, signature.empty):
+            continue
+        plain = value.tolist() if hasattr(value, "tolist") else value  # from numpy or pandas
+        if get_origin(wanted) is Iterable and isinstance(plain, Sequence):
+            wanted = types.GenericAlias(Sequence, get_args(wanted))  # so that its items are checked
+        try:
+            check_type(plain, wanted, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+        except TypeCheckError:
+            fault = f"{name} must be {_described(wanted)}, not {quoted(value)}"
+            raise RehydrateError(f"In {function.__name__}, {fault}.") from None
 
 
 def _described(wanted: Any) -> str:
-    kind, parts = typing.get_origin(wanted) or wanted, typing.get_args(wanted)
-    if kind in (types.UnionType, typing.Union):
+    kind, parts = get_origin(wanted) or wanted, get_args(wanted)
+    if kind in (types.UnionType, Union):
         return " or ".join(_described(part) for part in parts if part is not types.NoneType)
-    if _is_a_list(kind):
-        return "a list" + (f" in which each is {_described(*parts)}" if len(parts) == 1 else "")
-    return _IN_WORDS.get(kind) or f"a{'n' * (kind.__name__[0] in 'AEIOU')} {kind.__name__}"
-
-
-def _is_a_list(kind: type) -> bool:
-    return issubclass(list, kind) and issubclass(kind, Iterable)
+    if kind in (list, Sequence, Collection, Iterable):
+        return f"a list in which each is {_described(*parts)}"
+    return _IN_WORDS.get(kind) or f"a{'n' * (kind.__name__[0] in 'AEIOUaeiou')} {kind.__name__}"
