@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.parts.text.files import read_text
+from rehydrate_games.parts.text.files import parse_json, read_bytes
 from rehydrate_solvers.support.atomic_write import CannotWrite, check_room, checksum_of, scratch_in
 
 if sys.platform != "win32":
@@ -155,13 +155,13 @@ def _listed(site: Path) -> Checksums:
                     f"{site} holds {name}, which publish did not write. Name a new or empty folder."
                 )
         return {}
-    try:
-        files = json.loads(read_text(site / MANIFEST, MOST_MANIFEST_BYTES))["files"]
+    fault, mend = f"{site / MANIFEST} is damaged", "Name a new or empty folder."
+    stored = parse_json(read_bytes(site / MANIFEST, MOST_MANIFEST_BYTES), fault, mend)
+    with contextlib.suppress(KeyError, TypeError, AttributeError):
+        files = stored["files"]
         if not any(Path(name).anchor or ".." in Path(name).parts for name in files):
             return {name: list(checksums) for name, checksums in files.items()}
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        pass
-    raise RehydrateError(f"{site / MANIFEST} is damaged. Name a new or empty folder.")
+    raise RehydrateError(f"{fault}. {mend}")
 
 
 def _obstacle(site: Path, name: str) -> Path | None:

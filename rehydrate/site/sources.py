@@ -1,6 +1,5 @@
 """Finding the notebooks of a folder, and reading each without its old outputs."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ import nbformat.validator
 
 from rehydrate.site.folder import MANIFEST
 from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.text.files import nesting_of, read_text
+from rehydrate_games.parts.text.files import parse_json, read_text
 
 MOST_BYTES, MOST_CELLS, MOST_NOTEBOOKS, DEEPEST_NESTING = 50_000_000, 5_000, 1_000, 100
 # A published site, a virtual environment and a conda one hold notebooks that are not the user's.
@@ -98,19 +97,10 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
 def _parsed(path: Path) -> Any:
     if path.exists() and not path.is_file():
         raise RehydrateError(f"{path} is not an ordinary file. Move it out of the folder.")
-    text = read_text(path, MOST_BYTES)
-    if not text.strip():
-        raise RehydrateError(f"{path} is empty. Save it from Jupyter, or remove it.")
-    too_deep = RehydrateError(f"{path} is nested over {DEEPEST_NESTING} deep. {_RESAVE}")
-    try:
-        fields = json.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise RehydrateError(f"{path} is not valid JSON: {error}. Mend it in an editor.") from None
-    if nesting_of(fields) > DEEPEST_NESTING:
-        raise too_deep
-    return fields
+    mend = "Mend it in an editor, or remove it."
+    return parse_json(
+        read_text(path, MOST_BYTES), f"{path} is not valid JSON", mend, DEEPEST_NESTING
+    )
 
 
 def _language(metadata: dict[str, Any]) -> str:

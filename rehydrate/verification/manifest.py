@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.text.files import read_text
+from rehydrate_games.parts.text.files import parse_json, read_bytes
 from rehydrate_solvers.support.atomic_write import checksum_of, replacing
 
 NAME, KEY, FORMAT = "manifest.json", "rehydrate_manifest", 1
@@ -28,13 +28,13 @@ class Manifest(NamedTuple):
     def of(cls, folder: Path) -> "Manifest | None":
         """None if the folder has none. Other programs use the same file name."""
         path = folder / NAME
-        if not path.is_file() or KEY not in (text := read_text(path, MOST_BYTES)):
+        if not path.is_file() or KEY.encode() not in (data := read_bytes(path, MOST_BYTES)):
             return None
+        stored = parse_json(data, f"{path} is damaged", "Restore it.")
         try:
-            stored = json.loads(text)
             newer = stored[KEY] > FORMAT
             entries = {} if newer else dict(_entry(*item) for item in stored["files"].items())
-        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise RehydrateError(f"{path} is damaged ({error}). Restore it.") from None
         if newer:
             raise RehydrateError(f"{path} has a newer format. Upgrade rehydrate to open it.")

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -52,10 +53,11 @@ def test_a_vast_file(command, cause):
     assert_refused(cause, *command, "vast.efg")
 
 
-def test_files_that_never_end_or_never_begin():
+def test_files_that_never_end_or_hold_nothing():
     Path("zero.efg").symlink_to("/dev/zero")
     assert_refused("200 MB", "rules", "zero.efg")
     os.mkfifo("pipe")
+    threading.Thread(target=Path("pipe").write_bytes, args=[b""], daemon=True).start()
     assert_refused("is empty", "review", "pipe")
     with open("/dev/zero") as zeros:
         assert_refused("10,000 characters", "play", BLUFF, stdin=zeros)

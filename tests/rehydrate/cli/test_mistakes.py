@@ -8,6 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import rehydrate
@@ -18,6 +19,7 @@ from rehydrate.session.session import Session
 from rehydrate.web.api import Api
 from rehydrate_games.parts.cards.card import parse_cards
 from rehydrate_games.parts.spiel.game import REGISTRY
+from rehydrate_games.parts.text.files import read_text
 from rehydrate_solvers.sequence_form.locks import read_locks
 
 BLUFF, RECORD = DATA / "bluff.efg", DATA / "record-1.json"
@@ -40,6 +42,13 @@ def test_how_a_lock_was_saved_changes_nothing(saved):
     assert rehydrate.solve(BLUFF, lock="lock.JSON").value == pytest.approx(0)  # 1/3 if free
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "Süd", "Café", "Señor Niño: €5", "«\xa0café\xa0»"])
+def test_a_short_text_is_read_as_it_was_written(text, encoding):
+    Path("short.txt").write_text(text, encoding=encoding)
+    assert read_text(Path("short.txt"), 100) == text
+
+
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
@@ -48,6 +57,9 @@ def test_how_a_lock_was_saved_changes_nothing(saved):
         (NEVER_BLUFFS.replace('"}', '",}').encode(), "line 3, column"),
         (NEVER_BLUFFS.replace('"at"', '"player"').encode(), "'player' twice"),
         (NEVER_BLUFFS.encode("utf-16-le"), "save the file as UTF-8"),
+        (NEVER_BLUFFS.replace("low", "K♥ Q♠").encode() + b"\xa0", "line 5 that is not UTF-8"),
+        (b"\xe9" + NEVER_BLUFFS.replace("low", "Süd").encode(), "line 1 that is not UTF-8"),
+        (b"", "is empty"),
         (b"\r\n", "is empty"),
         (b"[" * 33 + b"]" * 33, "32 deep"),
         (b"[" * 32 + b"]" * 32, "names its player"),
@@ -158,6 +170,8 @@ def test_a_fault_of_our_own_keeps_its_traceback(run, monkeypatch):
         (lambda table: rehydrate.make_bot(BLUFF, level=["best"]), "level must be text"),
         (lambda table: rehydrate.make_bot(BLUFF).step(table.game), "state must be a state"),
         (lambda table: table.action_probabilities("1:1 high"), "state must be a state"),
+        (lambda table: rehydrate.solve(BLUFF, seed=np.int64(1), progress=0, out=3), "out must be"),
+        (lambda table: analysis.mean_of([1, None]), "samples must be a list in which each is a"),
         (lambda table: analysis.best_line("t.safetensors"), "table must be a StrategyTable"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

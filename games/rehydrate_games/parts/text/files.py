@@ -2,64 +2,65 @@
 
 import codecs
 import json
-import os
-import select
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from rehydrate_games.errors import RehydrateError, quoted
 
-DEEPEST_JSON = 32
-PIPE_SECONDS = 1.0  # for a program to open the other end
 
-
-def read_text(path: Path, most_bytes: int) -> str:
-    """UTF-8 or UTF-16, else Windows-1252, with any line ends and with or without a mark."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
-        with _opened(path) as file:
-            is_large = os.fstat(file.fileno()).st_size > most_bytes
-            data = b"" if is_large else file.read(most_bytes + 1)
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise RehydrateError(f"Cannot read {path}: {reason}. Check the path.") from None
-    if is_large or len(data) > most_bytes:
+    if len(data) > most_bytes:
         raise RehydrateError(f"{path} is over the limit of {most_bytes // 10**6} MB.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    return data
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    from bs4 import UnicodeDammit
+
+    data = read_bytes(path, most_bytes)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # an empty file would make the library warn
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
     if "\0" in text[:8]:
         raise RehydrateError(f"{path} is not text. Check the path, or save the file as UTF-8.")
+    if not str(decoded.original_encoding).startswith("utf"):
+        _refuse_damaged_utf8(data.decode(errors="replace"), path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _opened(path: Path) -> BinaryIO:
-    if not path.is_fifo():
-        return path.open("rb")
-    # A plain `open` would wait for ever on a pipe that has no writer. This one reads as empty.
-    pipe = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    select.select([pipe], [], [], PIPE_SECONDS)
-    os.set_blocking(pipe, True)
-    return open(pipe, "rb")
+def _refuse_damaged_utf8(text: str, path: Path) -> None:
+    """Read as Windows-1252 for the sake of a stray byte, every ♥ in it would become â™¥."""
+    stray = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
+    if sound >= stray > 0:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise RehydrateError(f"{path} has a byte on line {line} that is not UTF-8. Retype it.")
 
 
-def parse_json(text: str | bytearray, fault: str, mend: str = "Mend the JSON.") -> Any:
+def parse_json(
+    text: str | bytes | bytearray, fault: str, mend: str = "Mend the JSON.", deepest: int = 32
+) -> Any:
     """An error reads "`fault`: the cause. `mend`"."""
-    too_deep = f"it is nested more than {DEEPEST_JSON} deep"
+    cause = f"it is nested over {deepest} deep"
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats, parse_int=_whole_number)
+        if _nesting_of(value) <= deepest:
+            return value
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         cause = f"its JSON breaks at {place} ({error.msg})" if text.strip() else "it is empty"
-    except RecursionError:
-        cause = too_deep
     except ValueError as error:
         cause = str(error)
-    else:
-        if nesting_of(value) <= DEEPEST_JSON:
-            return value
-        cause = too_deep
+    except RecursionError:
+        pass
     raise RehydrateError(f"{fault}: {cause}. {mend}")
 
 
@@ -78,7 +79,7 @@ def _whole_number(digits: str) -> int:
     return int(digits)
 
 
-def nesting_of(value: Any) -> int:
+def _nesting_of(value: Any) -> int:
     level, depth = [value], 0
     while level := [part for part in level if isinstance(part, list | dict)]:
         level = [x for part in level for x in (part.values() if isinstance(part, dict) else part)]
