@@ -1,15 +1,15 @@
-"""A first notebook about any game. Its cells are those of cells.txt that fit the game."""
+"""A first notebook about any game. Its cells are those of notebook.jinja that fit the game."""
 
 import json
 import math
 import os
 import re
-import string
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import pyspiel
 
 from rehydrate.starter.fitting import Fit, fit, random_turns
@@ -53,7 +53,7 @@ def write_notebook(
         "game": _literal(short_name(game) if file is None else _from(path.parent, file)),
         "imports": _imports(modules, path.parent),
     }
-    cells = _cells(_facts(game, fitted), words)
+    cells = list(_cells(_facts(game, fitted) | words))
     notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(notebook, indent=1) + "\n", encoding="utf-8")
@@ -70,33 +70,15 @@ def _check_unused(path: Path) -> None:
         raise RehydrateError(f"{path} exists already. Name another file with --out.")
 
 
-def _cells(facts: dict[str, bool], words: dict[str, str]) -> list[dict[str, Any]]:
-    """A cell starts at `# %% KIND`, and is kept if each `fact` or `!fact` after that holds.
-
-    A line that ends in `# if FACT ...` is kept in the same way. A kind other than `code` and
-    `markdown` names a passage, which later cells take in as they do words: `$KIND`.
-    """
-
-    def holds(conditions: str) -> bool:
-        return all(facts[word.lstrip("!")] != word.startswith("!") for word in conditions.split())
-
-    text = Path(__file__).with_name("cells.txt").read_text(encoding="utf-8")
-    cells: list[dict[str, Any]] = []
-    for kind, conditions, body in re.findall(r"(?ms)^# %% (\w+)(.*?)\n(.*?)(?=^# %%|\Z)", text):
-        if not holds(conditions):
-            continue
-        lines = (line.partition("  # if ") for line in body.splitlines())
-        kept = "\n".join(line for line, _, needs in lines if holds(needs))
-        source = string.Template(kept.strip()).substitute(words)
-        cell: dict[str, Any] = {"cell_type": kind, "metadata": {}}
-        cell["source"] = source.splitlines(keepends=True)
-        if kind == "code":
-            cells.append(cell | {"execution_count": None, "outputs": []})
-        elif kind == "markdown":
-            cells.append(cell)
-        else:
-            words = words | {kind: source}
-    return [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, start=1)]
+def _cells(values: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    # Nothing is escaped for HTML here: users' words come as Python literals or as Markdown.
+    text = Path(__file__).with_name("notebook.jinja").read_text(encoding="utf-8")
+    template = jinja2.Template(text, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    cells = re.findall(r"(?ms)^# %% (\w+)\n(.*?)(?=^# %%|\Z)", template.render(values))
+    for number, (kind, source) in enumerate(cells, start=1):
+        cell = {"id": f"cell-{number}", "cell_type": kind, "metadata": {}}
+        cell["source"] = source.strip().splitlines(keepends=True)
+        yield cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
 
 def _facts(game: pyspiel.Game, fitted: Fit) -> dict[str, bool]:
@@ -111,7 +93,7 @@ def _facts(game: pyspiel.Game, fitted: Fit) -> dict[str, bool]:
         "whole": solving is not None and solving.small_form is None,
         "small": solving is not None and solving.small_form is not None,
     }
-    facts |= dict.fromkeys(("shipped", "one_deal", "known_deal", "hidden", "peer"), False)
+    facts |= dict.fromkeys(("shipped", "one_deal", "known_deal", "hidden", "open_spiel"), False)
     facts |= {"first": facts["arena"], "random_only": not (facts["table"] or facts["arena"])}
     if solving is not None:
         solved, asked = solving.table.game, load_game(solving.small_form or game)
@@ -120,7 +102,7 @@ def _facts(game: pyspiel.Game, fitted: Fit) -> dict[str, bool]:
         facts["known_deal"] = isinstance(solved, CardGame) and solved.has_secret_deal
         facts["first"] = bool(random_turns(solved)[1])
         facts["hidden"] = facts["first"] and not spiel.hides_nothing(solved)
-        facts["peer"] = (
+        facts["open_spiel"] = (
             facts["hidden"]
             and not facts["at_once"]
             and solving.table.specialist is None
@@ -145,7 +127,7 @@ def _words(game: pyspiel.Game, fitted: Fit) -> dict[str, str]:
         words |= {"games": str(fitted.sparring.games), "levels": json.dumps(fitted.sparring.levels)}
     if solving is not None:
         words["solved"] = "SMALL" if solving.small_form else "GAME"
-        words["small"] = _literal(solving.small_form or "")
+        words["small_form"] = _literal(solving.small_form or "")
         words["limit"] = f", iterations={solving.iterations}" if solving.iterations else ""
     return words
 
