@@ -11,11 +11,11 @@ from rehydrate_games.parts.spiel.state import DrawsItself
 from rehydrate_games.registry import game_names, load_game
 
 if TYPE_CHECKING:
+    from rehydrate.api.exporting import export
     from rehydrate.api.measuring import arena, census, exploit
+    from rehydrate.api.publishing import publish
     from rehydrate.api.solving import make_bot, solve, verify
     from rehydrate.api.widgets import explore, play
-    from rehydrate.exports import export
-    from rehydrate.site import publish
     from rehydrate_solvers.bots.advice import Advice
     from rehydrate_solvers.sequence_form.locks import Lock
     from rehydrate_solvers.tables.table import StrategyTable, load_table
@@ -44,29 +44,24 @@ __all__ = [
 
 # Imported on first use, so that listing games or printing rules is quick.
 _HOMES = {
-    "Advice": "rehydrate_solvers.bots.advice",
-    "Lock": "rehydrate_solvers.sequence_form.locks",
-    "StrategyTable": "rehydrate_solvers.tables.table",
-    "arena": "rehydrate.api.measuring",
-    "census": "rehydrate.api.measuring",
-    "exploit": "rehydrate.api.measuring",
-    "explore": "rehydrate.api.widgets",
-    "export": "rehydrate.exports",
-    "load_table": "rehydrate_solvers.tables.table",
-    "make_bot": "rehydrate.api.solving",
-    "play": "rehydrate.api.widgets",
-    "publish": "rehydrate.site",
-    "solve": "rehydrate.api.solving",
-    "verify": "rehydrate.api.solving",
+    "rehydrate.api.exporting": ["export"],
+    "rehydrate.api.measuring": ["arena", "census", "exploit"],
+    "rehydrate.api.publishing": ["publish"],
+    "rehydrate.api.solving": ["make_bot", "solve", "verify"],
+    "rehydrate.api.widgets": ["explore", "play"],
+    "rehydrate_solvers.bots.advice": ["Advice"],
+    "rehydrate_solvers.sequence_form.locks": ["Lock"],
+    "rehydrate_solvers.tables.table": ["StrategyTable", "load_table"],
 }
 
 
 if not TYPE_CHECKING:  # a type checker would take this to allow any name
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'rehydrate' has no attribute {name!r}")
-        return getattr(importlib.import_module(_HOMES[name]), name)
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(module), name)
+        raise AttributeError(f"module 'rehydrate' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

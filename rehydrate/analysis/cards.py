@@ -8,7 +8,7 @@ import pyspiel
 
 from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.lines import Step
-from rehydrate.terminal.screen import with_cards
+from rehydrate.text import with_suits
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.parts.cards.card import Card, Cards
@@ -68,7 +68,7 @@ def _drawn(panels: list[_Panel], per_row: int, named: bool) -> "Figure":
         axes.set_axis_off()
     for axes, panel, layout in zip(figure.axes, panels, layouts, strict=False):
         _draw_cards(axes, layout, panel.marked)
-        axes.set_title(with_cards(panel.title).plain, fontsize=10, parse_math=False)
+        axes.set_title(with_suits(panel.title), fontsize=10, parse_math=False)
         axes.set(xlim=(-0.6 - margin, width - 0.4), ylim=(height - 0.4, -0.6), aspect="equal")
     return figure
 

@@ -9,7 +9,7 @@ import pyspiel
 from rehydrate.analysis.estimates import Estimate
 from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.lines import move_values
-from rehydrate.terminal.screen import with_cards
+from rehydrate.text import with_suits
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_solvers.tables.table import StrategyTable
@@ -111,4 +111,4 @@ def _given_or_new(axes: Any, width: float, height: float) -> "tuple[Figure, Any]
 
 
 def _labels(names: Iterable[object]) -> list[str]:
-    return [with_cards(str(name)).plain for name in names]
+    return [with_suits(str(name)) for name in names]

@@ -9,7 +9,7 @@ import pyspiel
 from rehydrate.analysis.figures import COLOURS, new_figure
 from rehydrate.analysis.graphs import Graph, checked, in_order
 from rehydrate.analysis.layering import Layout, Node, lay_out
-from rehydrate.terminal.screen import with_cards
+from rehydrate.text import with_suits
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.parts.cards.card import Card
@@ -137,7 +137,7 @@ def _board(state: pyspiel.State | None) -> list[tuple[Card | Blank, ...]]:
 
 def _move_in_words(move: dict[str, Any]) -> str:
     shows_odds = "probability" in move and "loss" not in move
-    return with_cards(move["label"]).plain + (f" ({move['probability']:.0%})" if shows_odds else "")
+    return with_suits(move["label"]) + (f" ({move['probability']:.0%})" if shows_odds else "")
 
 
 def _is_faint(move: dict[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Tables and games in other programs' formats. docs/formats.md describes each."""
+"""Writing a table or a game in the format that a file's ending names."""
 
 import os
 from pathlib import Path

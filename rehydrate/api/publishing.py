@@ -1,4 +1,4 @@
-"""Running notebooks into a static site, and writing a first notebook. See docs/publishing.md."""
+"""Publishing a folder of notebooks. See docs/publishing.md."""
 
 import os
 from collections.abc import Sequence
@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rehydrate.extras import require
+from rehydrate.site import CELL_SECONDS
 from rehydrate.terminal.progress import progress_bar
 from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_solvers.budget import Budget, thread_count
 from rehydrate_solvers.request import check_whole
 from rehydrate_solvers.support.plugins import Parcel
 
-CELL_SECONDS = 600
-NEEDS = ("nbclient", "ipykernel", "bs4", "latex2mathml", "mdit_py_plugins")
+NEEDS = ("nbclient", "ipykernel", "latex2mathml", "mdit_py_plugins")
 
 
 class PublishedPage(NamedTuple):
@@ -75,4 +75,4 @@ def publish(
         PublishedPage(one.name, one.page, one.title_text, one.answer_text, len(one.plots), took)
         for one, took in zip(articles, seconds, strict=True)
     ]
-    return Publication(out / "index.html", pages, site.warnings)
+    return Publication(out / "index.html", pages, site.targets.warnings)

@@ -10,7 +10,7 @@ from rehydrate import __version__
 from rehydrate.cli import browsing, measuring, playing, publishing, solving, streams
 from rehydrate.cli.options import IMPORTED, INTERRUPTED, MISTAKE, Import
 from rehydrate.failures import explained
-from rehydrate.terminal.screen import printable
+from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError
 
 CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from rehydrate.cli.options import IMPORTED, Game, Import, Json, print_json
-from rehydrate.terminal.screen import printable
+from rehydrate.site import CELL_SECONDS
+from rehydrate.text import printable
 
 
 def notebook(
@@ -33,7 +34,7 @@ def notebook(
 def publish(
     folder: Annotated[Path, typer.Argument(help="Holds the notebooks, in sub-folders too.")],
     out: Annotated[Path, typer.Option(help="The site's folder: new, empty, or an earlier site.")],
-    cell_seconds: Annotated[int, typer.Option(help="The most time for one cell.")] = 600,
+    cell_seconds: Annotated[int, typer.Option(help="The most time for one cell.")] = CELL_SECONDS,
     jobs: Annotated[
         int | None, typer.Option(help="Notebooks to run at once. Default: one for each core.")
     ] = None,
@@ -41,7 +42,7 @@ def publish(
     modules: Import = None,
 ) -> None:
     """Run a folder of notebooks, and write them as a static site."""
-    from rehydrate.site import publish as publish_site
+    from rehydrate.api.publishing import publish as publish_site
 
     site = publish_site(
         folder, out, cell_seconds=cell_seconds, jobs=jobs, modules=IMPORTED, progress=True

@@ -18,7 +18,8 @@ from rehydrate.cli.options import (
     dealt,
     print_json,
 )
-from rehydrate.terminal.screen import new_console, printable
+from rehydrate.terminal.screen import new_console
+from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError
 
 
@@ -102,9 +103,9 @@ def export(
     modules: Import = None,
 ) -> None:
     """Write a table's rows, or a game's tree, for other programs."""
-    from rehydrate import exports
+    from rehydrate.api import exporting
 
-    exports.export(source, out, progress=True)
+    exporting.export(source, out, progress=True)
     if as_json:
         print_json({"source": source, "out": str(out)})
     else:

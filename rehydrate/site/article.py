@@ -1,8 +1,9 @@
 """A notebook that has run, as an article: prose and outputs lead, and code is folded."""
 
 import base64
-import html
+import copy
 import itertools
+import posixpath
 import re
 import struct
 import urllib.parse
@@ -10,9 +11,10 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from bs4 import BeautifulSoup, Tag
+from markupsafe import Markup
 
 from rehydrate.site.prose import from_markdown, highlighted, parsed
-from rehydrate.web.markup import Html, joined, tag
+from rehydrate.web.markup import render
 
 PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -60,11 +62,20 @@ class Article:
     def thumbnail(self) -> Plot | None:
         """The chosen plot, or else the one with most in it among those that fit the frame."""
 
-        def prior(plot: Plot) -> tuple[bool, bool, int]:
+        def fitness(plot: Plot) -> tuple[bool, bool, int]:
             width, height = plot.picture.size or (3, 2)
             return plot.is_chosen, height <= width <= 2.4 * height, len(plot.picture.content)
 
-        return max(self.plots, key=prior, default=None)
+        return max(self.plots, key=fitness, default=None)
+
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        return [(str(one["id"]), text_of(one)) for one in self.body.select(".prose > h2")]
+
+    def file_of(self, plot: Plot) -> str:
+        """Its name within the site, once the article's links have been pointed there."""
+        from_page = urllib.parse.unquote(str(plot.image["src"]))
+        return posixpath.join(posixpath.dirname(self.page), from_page)
 
     def _add_cell(self, cell: Any) -> None:
         if cell.cell_type == "markdown":
@@ -100,7 +111,7 @@ class Article:
     def _add_data(self, data: Any, about: Any, cell_about: Any) -> None:
         if WIDGET in data:
             note = "A live widget stands here. Download the notebook and run it to use it."
-            self._add("output", parsed(tag("p", "note", note)))
+            self._add("output", parsed(f'<p class="note">{note}</p>'))
         elif "text/html" in data:
             self._add("output", parsed(str(data["text/html"])))
         elif text := data.get("text/markdown") or data.get("text/latex"):
@@ -118,9 +129,10 @@ class Article:
             width, height = stated.get("width"), stated.get("height")
         context = f"Figure {number}: {self._heading}".rstrip(":. ") + f". {self._sentence}"
         alt = stated.get("alt") or cell_about.get("alt") or shortened(context.strip(), 300)
-        image = void("img", src=source, alt=alt, width=width, height=height)
-        content = parsed(tag("figure", "", tag("a", "", image, href=source)))
+        content = parsed(f'<figure><a href="{source}"><img src="{source}"></a></figure>')
         assert content.img is not None
+        given = {"alt": alt, "width": width, "height": height}
+        content.img.attrs |= {key: str(value) for key, value in given.items() if value is not None}
         self.plots.append(Plot(picture, content.img, "thumbnail" in cell_about.get("tags", ())))
         self._add("output", content)
 
@@ -165,14 +177,14 @@ def slug(text: str) -> str:
     return "-".join(re.sub(r"[^\w\s-]", "", text.casefold()).replace("-", " ").split())
 
 
-def void(element: str, /, **attributes: object) -> Html:
-    """An element that has no end tag."""
-    written = (
-        f' {key.replace("_", "-")}="{html.escape(str(value))}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    return Html(f"<{element}{''.join(written)}>")
+def excerpt(element: Tag) -> Markup:
+    """Its words, emphasis and formulas, without the addresses that hold only on its own page."""
+    element = copy.copy(element)
+    for inner in element.find_all(["img", "video", "audio"]):
+        inner.extract()
+    for inner in element.find_all("a"):
+        inner.unwrap()
+    return Markup(element.decode_contents())
 
 
 def text_of(element: Tag) -> str:
@@ -196,22 +208,21 @@ def _shown(outputs: list[Any]) -> list[Any]:
     return shown
 
 
-def _folded_code(cell: Any) -> Html:
+def _folded_code(cell: Any) -> Markup:
     """Warnings and progress bars are folded away with the code."""
     code = cell.source.strip("\n")
-    lines = code.count("\n") + 1
-    summary = tag("summary", "", "Code", tag("span", "", f"{lines} line{'s' * (lines > 1)}"))
     noise = "".join(output.text for output in cell.outputs if output.get("name") == "stderr")
-    listing = joined(
-        tag("pre", "", tag("code", "", Html(highlighted(code))), tabindex=0),
-        _preformatted(noise) if noise.strip() else None,
+    return render(
+        "site/templates/code.html",
+        code=highlighted(code),
+        lines=code.count("\n") + 1,
+        noise=_preformatted(noise) if noise.strip() else "",
+        is_open="show-code" in cell.metadata.get("tags", ()),
     )
-    is_open = "show-code" in cell.metadata.get("tags", ())
-    return tag("details", "code", summary, listing, open="" if is_open else None)
 
 
-def _preformatted(text: str) -> Html:
+def _preformatted(text: str) -> Markup:
     """As a terminal would leave it: a carriage return starts its line again."""
     lines = _ESCAPE_CODE.sub("", text).rstrip().split("\n")
     kept = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
-    return tag("pre", "printed", kept, tabindex=0)
+    return Markup('<pre class="printed" tabindex="0">{}</pre>').format(kept)

@@ -1,18 +1,16 @@
 """Pointing an article's links into the site, so that none is broken and nothing is fetched."""
 
+import hashlib
 import os
 import posixpath
 import urllib.parse
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bs4 import Tag
 
-from rehydrate.site.article import Article, slug
+from rehydrate.site.article import Article, Picture, slug
 from rehydrate_games.errors import quoted
-
-if TYPE_CHECKING:
-    from rehydrate.site.contents import Site
 
 FETCHED = ("src", "poster", "data", "href", "xlink:href")  # unless they are a link's
 FOLLOWED_SCHEMES = ("", "http", "https", "mailto", "ftp", "tel", "doi")
@@ -22,13 +20,57 @@ class Unusable(Exception):
     """Says why, as the end of a sentence."""
 
 
+class Targets:
+    """What links may lead to: the articles, and the files that are copied for them."""
+
+    def __init__(self, folder: Path, reserved: Iterable[str]) -> None:
+        self.folder = folder
+        self.articles: dict[str, Article] = {}
+        self.files: dict[str, bytes | Path] = {}  # by their names in the site
+        self.warnings: list[str] = []
+        # Names are told apart as a disk that ignores letter case would.
+        self._taken = {name.casefold() for name in reserved}
+        self._copies: dict[str, str] = {}
+
+    def article_at(self, name: str) -> Article | None:
+        """By the name of its notebook, or of its page if no file of the folder has that."""
+        article = self.articles.get(name)
+        is_shadowed = article and name != article.name and os.path.exists(self.folder / name)
+        return None if is_shadowed else article
+
+    def picture(self, picture: Picture) -> str:
+        """Named by its content, so that no browser shows an old plot on a new page."""
+        name = f"assets/{hashlib.sha256(picture.content).hexdigest()[:16]}.{picture.ending}"
+        return self.copy_of(name, picture.content)
+
+    def copy_of(self, name: str, content: bytes | Path) -> str:
+        if name not in self._copies:
+            self._copies[name] = self.claim(name)
+            self.files[self._copies[name]] = content
+        return self._copies[name]
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def claim(self, name: str) -> str:
+        """That name if it is free, or else one with a number."""
+        stem, ending = posixpath.splitext(name)
+        number = 1
+        while name.casefold() in self._taken:
+            number += 1
+            name = f"{stem}-{number}{ending}"
+        self._taken.add(name.casefold())
+        return name
+
+
 def address(target: str, page: str) -> str:
     """A relative address from one file of the site to another."""
     path = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}"))
     return urllib.parse.quote(os.fsencode(path))
 
 
-def relink(article: Article, site: "Site") -> None:
+def relink(article: Article, site: Targets) -> None:
     for element in article.body.find_all(["base", "meta", "title"]):
         if element.find_parent("svg") is None:
             element.extract()
@@ -49,7 +91,7 @@ def relink(article: Article, site: "Site") -> None:
                     break
 
 
-def _leading_in(given: str, is_link: bool, article: Article, site: "Site") -> str:
+def _leading_in(given: str, is_link: bool, article: Article, site: Targets) -> str:
     if (parts := _split(given)) is None:
         raise Unusable("is not an address")
     if parts.scheme == "picture" and parts.path in map(str, range(len(article.pictures))):

@@ -17,8 +17,6 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from rehydrate.web.markup import tag
-
 # Any other tag in Markdown is shown as it was typed.
 PROSE_TAGS = """
 a abbr audio b big blockquote br caption center cite code col colgroup dd del details div dl dt em
@@ -62,7 +60,7 @@ def formula(tex: str, block: bool) -> str:
         root.set("alttext", tex)
         return ElementTree.tostring(root, "unicode", short_empty_elements=False)
     except Exception:  # the converter's errors share no base class
-        return tag("code", "", tex)
+        return f"<code>{html.escape(tex)}</code>"
 
 
 @functools.cache

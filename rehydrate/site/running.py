@@ -21,7 +21,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from rich.markup import escape
 
 from rehydrate.site.sources import Source
-from rehydrate.terminal.screen import printable
+from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.support.atomic_write import scratch_in

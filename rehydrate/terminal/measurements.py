@@ -11,7 +11,8 @@ from rich.console import Console
 from rich.table import Table
 
 from rehydrate.experiments.census import Census
-from rehydrate.terminal.screen import printable, signed
+from rehydrate.terminal.screen import signed
+from rehydrate.text import printable
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.registry import game_string, load_game, short_name
 from rehydrate_solvers.arena.exploit import Exploit, Exploitation

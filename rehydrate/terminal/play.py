@@ -12,14 +12,8 @@ from rehydrate.catalog import rules_page
 from rehydrate.session.messages import names_at, view_with_names, with_names
 from rehydrate.session.session import Session
 from rehydrate.terminal.progress import progress_bar
-from rehydrate.terminal.screen import (
-    draw_menu,
-    draw_moves,
-    draw_view,
-    printable,
-    signed,
-    with_cards,
-)
+from rehydrate.terminal.screen import draw_menu, draw_moves, draw_view, signed, with_cards
+from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError, nearest
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.parts.text.typed_moves import find_move, find_steps

@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.table import Table
 
 from rehydrate.analysis.lines import likeliest_steps
-from rehydrate.terminal.screen import draw_moves, draw_view, printable, signed, with_cards
+from rehydrate.terminal.screen import draw_moves, draw_view, signed, with_cards
+from rehydrate.text import printable
 from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_games.registry import game_string, short_name
 from rehydrate_solvers.bots.advice import advice_from

@@ -6,7 +6,8 @@ from rich.table import Table
 
 from rehydrate.session.review import Judgement
 from rehydrate.session.session import Session
-from rehydrate.terminal.screen import printable, signed, with_cards
+from rehydrate.terminal.screen import signed, with_cards
+from rehydrate.text import printable
 from rehydrate_games.registry import short_name
 
 

@@ -1,6 +1,5 @@
 """Drawing views, cards and advice. Nothing here knows a game."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from rehydrate.text import CARD_NAME, printable
 from rehydrate_games.parts.cards.card import Card, card_named
 from rehydrate_games.parts.text.typed_moves import menu_numbers
 from rehydrate_games.parts.view import Blank, View, Zone
@@ -17,8 +17,6 @@ from rehydrate_games.parts.view import Blank, View, Zone
 CARDS_A_LINE = 13
 MOST_BACKS = 8  # more face-down cards than this are counted, not drawn
 TOKEN_COLOURS = (220, 81, 120, 213)
-_CARD = re.compile(r"\b(?:[2-9TJQKA][SHDC]|[RB]J)\b")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def new_console(stderr: bool = False) -> Console:
@@ -26,15 +24,11 @@ def new_console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def printable(text: str) -> str:
-    return _CONTROL.sub("?", text)
-
-
 def with_cards(text: str, style: str = "") -> Text:
     """Text with each card's name drawn in its colour."""
     text = printable(text)
     drawn, last = Text(style=style), 0
-    for match in _CARD.finditer(text):
+    for match in CARD_NAME.finditer(text):
         card = card_named(match[0])
         drawn.append(text[last : match.start()])
         drawn.append(card.pretty, "bold red" if card.is_red else "bold")

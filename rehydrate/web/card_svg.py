@@ -2,7 +2,8 @@
 
 import functools
 
-from rehydrate.web.markup import Html, joined
+from markupsafe import Markup, escape
+
 from rehydrate_games.parts.cards.card import ACE, JACK, KING, QUEEN, Card, card_named
 from rehydrate_games.parts.cards.custom import Piece
 
@@ -57,7 +58,7 @@ _PIPS = {
 _RANKS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace"}
 
 # Faces refer to these shapes, so a page needs them once.
-SHAPES = Html(
+SHAPES = Markup(
     '<svg class="rh-shapes" aria-hidden="true" width="0" height="0"><defs>'
     + "".join(f'<path id="rh-suit{suit}" d="{path}"/>' for suit, path in enumerate(_SUITS))
     + "".join(
@@ -79,7 +80,7 @@ def spoken(card: Card) -> str:
     return f"{_RANKS.get(card.rank, card.rank)} of {card.suit.name.lower()}"
 
 
-def face(card: Card) -> Html:
+def face(card: Card) -> Markup:
     return _piece(card) if isinstance(card, Piece) else _face(getattr(card, "like", card).name)
 
 
@@ -87,18 +88,18 @@ def _is_bare_suit(piece: Piece) -> bool:
     return piece.suit is not None and not piece.rank
 
 
-def _piece(piece: Piece) -> Html:
+def _piece(piece: Piece) -> Markup:
     """A game's own card shows its suit alone, or its name on a colour for its rank."""
     if _is_bare_suit(piece):
         return _framed(piece, _pip(piece, 17, 20, 1.2), _pip(piece, 50, 70, 2.3))
-    name = joined(piece.pretty)
+    name = escape(piece.pretty)
     disc = f'<circle class="rh-disc rh-colour{piece.rank % 8}" cx="50" cy="70" r="30"/>'
     names = [f'<text x="{x}" y="{y}" font-size="29">{name}</text>' for x, y in ((22, 29), (50, 80))]
     return _framed(piece, "", disc + "".join(names))
 
 
 @functools.cache
-def _face(name: str) -> Html:
+def _face(name: str) -> Markup:
     card = card_named(name)
     if card.suit is None:
         letters = (
@@ -114,8 +115,8 @@ def _face(name: str) -> Html:
     return _framed(card, corner, middle)
 
 
-def _framed(card: Card, corner: str, middle: str) -> Html:
-    return Html(
+def _framed(card: Card, corner: str, middle: str) -> Markup:
+    return Markup(
         f'<svg class="rh-face{" rh-red" * card.is_red}" viewBox="0 0 100 140" aria-hidden="true">'
         f"{middle}{corner}{_upside_down(corner)}</svg>"
     )

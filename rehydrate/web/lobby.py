@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from rehydrate.catalog import parameter_meanings, rules_page, solved_status
 from rehydrate.web.card_svg import face
-from rehydrate.web.markup import joined, tag
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_games.registry import load_game
@@ -38,7 +38,7 @@ def listing(name: str) -> dict[str, Any]:
         "players": list(about.players),
         "standing": solved_status(name)._asdict(),
         "variants": [field.name for field in _parameters(game) if _is_variant(field)],
-        "picture": joined(*(tag("div", "rh-card", face(card)) for card in cards)),
+        "picture": "".join(Markup('<div class="rh-card">{}</div>').format(face(c)) for c in cards),
     }
 
 

@@ -57,7 +57,7 @@ def test_every_game_is_opened_from_the_lobby_and_moved_in_on_a_phone(page, serve
     expect(page.locator("[data-phase=yours]")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     click_a_move(page, random.Random(0))
-    (table,) = served.house.tables.values()
+    (table,) = served.api.tables.values()
     assert own_moves(table)
 
 
@@ -128,7 +128,7 @@ def test_markup_in_a_label_stays_text(page, served):
     Path("odd.efg").write_text(
         f'EFG 2 R "{MARKUP}" {{ "" }} p "" 1 1 {{ "{MARKUP}" "b" }} 0 t "" 1 {{ 1 }} t "" 0'
     )
-    table = served.house.seat(Session(rehydrate.load_game("odd.efg"), 0, "best", 0))
+    table = served.api.seat(Session(rehydrate.load_game("odd.efg"), 0, "best", 0))
     page.goto(f"{served.url}#/table/{table.key}")
     button(page, MARKUP).click()
     button(page, "Review the game").click()

@@ -14,7 +14,7 @@ from rehydrate.session.record import parse_record
 from rehydrate.session.session import Session
 from rehydrate.web.api import Api
 from rehydrate_games.efg.game import EfgGame
-from rehydrate_games.parts.cards.card import ALL_CARDS, parse_cards
+from rehydrate_games.parts.cards.card import ALL_CARDS, join_cards, parse_cards
 from rehydrate_games.parts.families.rule_parser import read_rules
 from rehydrate_games.parts.spiel.game import REGISTRY
 from rehydrate_games.parts.text.typed_moves import find_move, find_steps
@@ -76,7 +76,7 @@ def some_parameters(name, rng):
             chosen[key] = rng.choice(["true", "No"])
         else:
             deck = game.settings.deck
-            some = card.join_cards(rng.sample(deck, rng.randint(0, len(deck))))
+            some = join_cards(rng.sample(deck, rng.randint(0, len(deck))))
             chosen[key] = rng.choice([some, some, "ban.C.H", "SH-D", "A23", "3-2"])
     return ",".join(f"{key}={value}" for key, value in chosen.items())
 
@@ -197,12 +197,12 @@ def test_a_bots_name_gives_a_bot_or_a_refusal():
 
 def test_the_server_answers_any_body_with_json():
     rng = random.Random(0)
-    house = Api(None, [rehydrate.load_table(DATA / "format-1/bluff.safetensors")], 0.001)
+    api = Api(None, [rehydrate.load_table(DATA / "format-1/bluff.safetensors")], 0.001)
     start = {"game": "liar(small)", "parameters": {"ranks": 2}, "level": "random", "seed": 1}
     start["people"] = [{"seat": 0, "name": "Ann"}]
     statuses = set()
     for _ in range(8 * SCALE):
-        scene = house.ask("start", start)[1]
+        scene = api.ask("start", start)[1]
         at = {"key": scene["key"], "version": scene["version"]}
         bodies = {
             "start": start,
@@ -215,7 +215,7 @@ def test_the_server_answers_any_body_with_json():
             **dict.fromkeys(["position", "deal", "hands"], {"table": 0, "path": [0, 0]}),  # noqa: RUF024
         }
         for request, body in bodies.items():
-            status, reply = house.ask(request, altered(body, rng))
+            status, reply = api.ask(request, altered(body, rng))
             assert (status == 200) != ("error" in json.loads(json.dumps(reply, allow_nan=False)))
             statuses.add(status)
     assert {200, 400} <= statuses <= {200, 400, 404, 409}

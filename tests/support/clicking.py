@@ -10,7 +10,7 @@ def sit_down(page, served, game, **fields):
     page.goto("about:blank")
     page.goto(f"{served.url}#/table/{scene['key']}")
     expect(page.locator(SETTLED)).to_be_visible()
-    return served.house.tables[scene["key"]]
+    return served.api.tables[scene["key"]]
 
 
 def version(page):

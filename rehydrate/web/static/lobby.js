@@ -39,7 +39,7 @@ export async function lobbyScreen(app) {
     recent.length > 0 && section("Your games", "recent", recent.map((game) => savedGame(app, game))),
     section("Games", "tiles", tiles),
     nothing,
-    section("Explore a strategy", "shelf", tables.map((table, n) => tableEntry(app, table, n))),
+    section("Explore a strategy", "strategies", tables.map((table, n) => tableEntry(app, table, n))),
   );
 }
 

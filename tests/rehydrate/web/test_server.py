@@ -61,7 +61,7 @@ def test_the_seed_and_the_record_come_only_at_the_end(served):
 
 def test_a_thinking_bot_holds_up_neither_another_table_nor_an_undo(served, monkeypatch):
     slow = moved(served, served.ask("start", game=LIAR, level="random"), "lay JS ask spades")
-    bot = served.house.tables[slow["key"]].session.bots[1]
+    bot = served.api.tables[slow["key"]].session.bots[1]
     began, may_end = threading.Event(), threading.Event()
 
     def think(state):
@@ -108,7 +108,7 @@ def test_a_game_outlives_its_place_in_memory_and_the_server(tmp_path, monkeypatc
         scene = moved(first, first.ask("start", game=LIAR, level="random"), "lay JS ask spades")
         for _ in range(3):
             first.ask("start", game="put", level="random")
-        assert len(first.house.tables) == 2
+        assert len(first.api.tables) == 2
         assert first.ask("look", key=scene["key"])["log"] == scene["log"]
     with serving(tmp_path) as second:
         assert [game["key"] for game in second.ask("lobby")["recent"]] == [scene["key"]]

@@ -1,0 +1,1 @@
+"""Tables and games in other programs' formats. docs/formats.md describes each."""

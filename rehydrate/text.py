@@ -1,0 +1,17 @@
+"""Names and labels as every screen shows them."""
+
+import re
+
+from rehydrate_games.parts.cards.card import card_named
+
+CARD_NAME = re.compile(r"\b([2-9TJQKA][SHDC]|[RB]J)\b")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("?", text)
+
+
+def with_suits(text: str) -> str:
+    """Printable, and with KH written K♥."""
+    return CARD_NAME.sub(lambda match: card_named(match[0]).pretty, printable(text))
