@@ -94,7 +94,7 @@ class Explorer:
                 for at, action in zip(self.line(other.path), other.path, strict=False)
                 if at.actor == node.actor
             )
-            hands.append(Hand(other, _holding(other), knowledge_at(other), mix(other), reach))
+            hands.append(Hand(other, _holding(other), information_at(other), mix(other), reach))
             if time.monotonic() > deadline:
                 break
         hands.sort(key=lambda hand: (not hand.reach, _private_cards(hand.node), hand.knows))
@@ -165,6 +165,6 @@ def _holding(node: ExploredPosition) -> list[str]:
     return [name for *_, name in _private_cards(node)]
 
 
-def knowledge_at(node: ExploredPosition) -> str:
+def information_at(node: ExploredPosition) -> str:
     is_open = spiel.hides_nothing(node.state.get_game())
     return "" if is_open else str(node.state.information_state_string(node.actor))

@@ -81,10 +81,10 @@ def verify(
 ) -> None:
     """Recompute what a table or a census claims. Exit 1 if a claim is false."""
     from rehydrate.terminal import reports
-    from rehydrate.verification import audit
+    from rehydrate.verification import verify_path
 
     found: dict[str, list[dict[str, Any]]] = {"tables": [], "files": []}
-    for finding in audit(path, quick, IMPORTED):
+    for finding in verify_path(path, quick, IMPORTED):
         report = reports.verify_json(*finding)
         found["files" if finding.table is None else "tables"].append(report)
         if not as_json:

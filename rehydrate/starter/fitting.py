@@ -179,7 +179,7 @@ def _choosers(state: pyspiel.State) -> list[int]:
 def _sparring(
     turns: list[pyspiel.State], length: float, seconds: float, clock: _Clock
 ) -> Sparring | None:
-    """The most thought that still allows enough games. None if no bot can play in the time."""
+    """The largest budget that still allows enough games. None if no bot can play in the time."""
     if not turns or (players := turns[0].num_players()) < 2:
         return None
     try:

@@ -32,7 +32,7 @@ class _Opened(NamedTuple):
     table: StrategyTable | None = None
 
 
-def audit(path: Path, quick: bool, modules: Sequence[str]) -> Iterator[Finding]:
+def verify_path(path: Path, quick: bool, modules: Sequence[str]) -> Iterator[Finding]:
     manifest = Manifest.of(path) if path.is_dir() else None
     if manifest is not None:
         files = manifest.listed_and_present()

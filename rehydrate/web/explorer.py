@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rehydrate.explorer import ExploredPosition, Explorer, knowledge_at
+from rehydrate.explorer import ExploredPosition, Explorer, information_at
 from rehydrate.web.board import drawn
 from rehydrate.web.game_session import Reply, advice_as_json, unless_busy
 from rehydrate_games.errors import RehydrateError
@@ -127,7 +127,7 @@ def _position(explorer: Explorer, line: list[ExploredPosition]) -> Reply:
     if actor >= 0:
         return reply | {
             "advice": advice_as_json(explorer.advice(node), []),
-            "knows": knowledge_at(node),
+            "knows": information_at(node),
         }
     if actor != CHANCE:
         return reply | {"returns": state.returns()}

@@ -59,7 +59,7 @@ class GameSession:
         self._before: pyspiel.State | None = None  # the last mover's run of moves
         self._last_movers: set[int] = set()
         self._estimates = False
-        # Thought has a lock of its own, so that a person can move or undo in the meantime.
+        # A search has a lock of its own, so that a person can move or undo in the meantime.
         self._changing, self._thinking = threading.RLock(), threading.Lock()
         self._changed()
 

@@ -192,7 +192,7 @@ def test_a_bots_name_gives_a_bot_or_a_refusal():
         )
         name = name.replace("\n", "")  # a refusal gives a path as it is
         with or_refused():
-            assert BotSpec.named(name).entrant(game, ThinkingTime()).bot(0, 0).player_id() == 0
+            assert BotSpec.named(name).maker(game, ThinkingTime()).bot(0, 0).player_id() == 0
 
 
 def test_the_server_answers_any_body_with_json():

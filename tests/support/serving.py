@@ -9,7 +9,7 @@ from rehydrate.web import server
 from rehydrate.web.api import Api
 from rehydrate.web.saved import SavedGames
 
-QUICK = 0.02  # seconds of thought
+QUICK = 0.02  # seconds for a move
 
 
 class Served:

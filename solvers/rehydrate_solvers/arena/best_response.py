@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from rehydrate_solvers.arena.players import Entrant
+from rehydrate_solvers.arena.players import BotMaker
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.sequence_form.best_response import (
     TREMBLE,
@@ -25,21 +25,21 @@ Ask = Callable[[Any, pyspiel.State, int], list[float]]  # takes a bot, a state a
 class Interview:
     """Asks a bot how it plays at every information set that its own play can lead to."""
 
-    def __init__(self, entrant: Entrant, seed: int, budget: Budget, histories: float) -> None:
-        self.entrant, self.seed, self.budget = entrant, seed, budget
+    def __init__(self, maker: BotMaker, seed: int, budget: Budget, histories: float) -> None:
+        self.maker, self.seed, self.budget = maker, seed, budget
         examples: dict[tuple[int, str], pyspiel.State] = {}
 
         def keep(state: pyspiel.State, player: int, key: str) -> None:
             examples[player, key] = state
 
-        self.form = walk(entrant.game, budget, histories, keep, full_states=True)
+        self.form = walk(maker.game, budget, histories, keep, full_states=True)
         players = self.form.set_player.tolist()
         self._sets = [(examples[p, self.form.keys[at]], p) for at, p in enumerate(players)]
 
     def exact_gains(self) -> list[float]:
         """What a best response gains over the bot's own play, in each seat."""
         form = self.form
-        strategy = self._strategy(self.entrant.odds, self.seed, 0, 1)
+        strategy = self._strategy(self.maker.odds, self.seed, 0, 1)
         seats = (form.set_player == player for player in range(form.players))
         return [certify(form, strategy, free).exploitability * form.players for free in seats]
 
@@ -65,12 +65,12 @@ class Interview:
             yield (won - sum(certify(form, strategy).values)) / form.players
 
     def _one_move(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
-        played = self.entrant.move(bot, state.clone(), player)
+        played = self.maker.move(bot, state.clone(), player)
         return [float(action == played) for action in spiel.actions_of(state, player)]
 
     def _strategy(self, ask: Ask, seed: int, done: int, passes: int) -> Array:
         form, tree = self.form, self.form.tree
-        bots = [self.entrant.bot(p, seed + p * (passes > 1)) for p in range(form.players)]
+        bots = [self.maker.bot(p, seed + p * (passes > 1)) for p in range(form.players)]
         strategy, reach = form.uniform(), np.ones(form.sequences)
         for at, (state, player) in enumerate(self._sets):
             own, above = slice(tree.first[at], tree.first[at + 1]), reach[tree.parent[at]]

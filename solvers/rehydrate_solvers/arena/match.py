@@ -13,7 +13,7 @@ from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.arena.baselines import Baseline
-from rehydrate_solvers.arena.players import Baselines, Entrant, Outsiders
+from rehydrate_solvers.arena.players import Baselines, BotMaker, Outsiders
 from rehydrate_solvers.deals import Dealer
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.rows import Array
@@ -34,25 +34,25 @@ def seatings(players: int, bots: int) -> list[tuple[int, ...]]:
     return [order[turn:] + order[:turn] for order in line_ups for turn in range(players)]
 
 
-class Referee:
+class Match:
     """`secret` holds a deal that chance must follow, and that the bots are not told."""
 
     def __init__(
-        self, game: pyspiel.Game, secret: Any, entrants: Sequence[Entrant], seed: int
+        self, game: pyspiel.Game, secret: Any, makers: Sequence[BotMaker], seed: int
     ) -> None:
-        self.game, self.secret, self.entrants, self.seed = game, secret, entrants, seed
-        self._work = np.zeros((len(entrants), 3))  # of all deals so far
+        self.game, self.secret, self.makers, self.seed = game, secret, makers, seed
+        self._work = np.zeros((len(makers), 3))  # of all deals so far
 
     def warmed_up(self) -> Self:
-        for entrant in self.entrants:
-            entrant.warm_up()
+        for maker in self.makers:
+            maker.warm_up()
         return self
 
     def play_deal(self, deal: int) -> Sheet:
-        bots, before = len(self.entrants), self._work.copy()
+        bots, before = len(self.makers), self._work.copy()
         totals, seats, wins = np.zeros(bots), np.zeros(bots), np.zeros((bots, bots))
-        for entrant in self.entrants:
-            entrant.forget()
+        for maker in self.makers:
+            maker.forget()
         for number, seating in enumerate(seatings(self.game.num_players(), bots)):
             # Every other deal goes round the other way, so no bot always follows the same one.
             seating = seating[::-1] if deal % 2 else seating
@@ -70,8 +70,8 @@ class Referee:
     def _play(self, deal: int, number: int, seating: tuple[int, ...]) -> list[float]:
         dealer, chance_steps = Dealer(f"{self.seed} {deal}", self.secret), 0
         rng = random.Random(f"{self.seed} {deal} {number}")
-        entrants = [self.entrants[bot] for bot in seating]
-        bots = [entrant.bot(p, int(rng.random() * 2**31)) for p, entrant in enumerate(entrants)]
+        makers = [self.makers[bot] for bot in seating]
+        bots = [maker.bot(p, int(rng.random() * 2**31)) for p, maker in enumerate(makers)]
         state = self.game.new_initial_state()
         while (actor := bare(state).current_player()) != TERMINAL:
             if actor == CHANCE:
@@ -85,9 +85,9 @@ class Referee:
                 ]
             else:
                 actions = [self._move(seating[actor], bots[actor], state, actor)]
-            for player, entrant in enumerate(entrants):
-                if isinstance(entrant, Outsiders) and player != actor:
-                    entrant.inform(bots[player], state, actions)
+            for player, maker in enumerate(makers):
+                if isinstance(maker, Outsiders) and player != actor:
+                    maker.inform(bots[player], state, actions)
             if actor == SIMULTANEOUS:
                 state.apply_actions(actions)
             else:
@@ -95,24 +95,24 @@ class Referee:
         return list(state.returns())
 
     def _move(self, number: int, bot: Any, state: pyspiel.State, player: int) -> int:
-        entrant, actions = self.entrants[number], spiel.actions_of(bare(state), player)
-        is_ours = not isinstance(entrant, Outsiders)
+        maker, actions = self.makers[number], spiel.actions_of(bare(state), player)
+        is_ours = not isinstance(maker, Outsiders)
         if len(actions) == 1 and is_ours:
             return actions[0]
-        if isinstance(entrant, Baselines):
-            entrant.rivals_seconds = self._slowest_rival()
+        if isinstance(maker, Baselines):
+            maker.rivals_seconds = self._slowest_rival()
         shown, began = state if is_ours else state.clone(), time.thread_time()
-        action = entrant.move(bot, shown, player)
+        action = maker.move(bot, shown, player)
         if len(actions) > 1:
             simulations = bot.simulations if isinstance(bot, Baseline) else 0
             self._work[number] += (1, time.thread_time() - began, simulations)
         return action
 
     def _slowest_rival(self) -> float:
-        """The longest mean time for a move so far, of any bot but a peer."""
+        """The longest mean time for a move so far, of any bot but a baseline."""
         paces = [
             float(seconds / moves)
-            for entrant, (moves, seconds, _) in zip(self.entrants, self._work, strict=True)
-            if moves and not isinstance(entrant, Baselines)
+            for maker, (moves, seconds, _) in zip(self.makers, self._work, strict=True)
+            if moves and not isinstance(maker, Baselines)
         ]
         return max(paces, default=0.0)

@@ -41,7 +41,7 @@ class BotSpec:
     """A bot's name as it was typed, and what it stands for in any process."""
 
     name: str
-    kind: str  # a level, a peer, "table" or "factory"
+    kind: str  # a level, a baseline, "table" or "factory"
     place: str = ""  # the table's file, or the factory's module
 
     @classmethod
@@ -58,18 +58,18 @@ class BotSpec:
     def modules(self) -> tuple[str, ...]:
         return (self.place,) if self.kind == "factory" else ()
 
-    def entrant(self, game: pyspiel.Game, thinking: ThinkingTime) -> "Entrant":
+    def maker(self, game: pyspiel.Game, thinking: ThinkingTime) -> "BotMaker":
         """Raises RehydrateError if there is no such bot for this game."""
         if self.kind in BASELINES:
             return Baselines(self, game, thinking)
         return (Outsiders if self.kind == "factory" else OwnBots)(self, game, thinking)
 
 
-class Entrant:
+class BotMaker:
     """Makes a bot for each game, and answers for it."""
 
-    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
-        self.entry, self.game, self.thinking = entry, game, thinking
+    def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        self.spec, self.game, self.thinking = spec, game, thinking
 
     def warm_up(self) -> None:
         """Load and compile what the bots will need, so that no timed move has to."""
@@ -104,17 +104,17 @@ class Entrant:
             yield
         except (Exception, SystemExit) as error:
             kind = "" if isinstance(error, RehydrateError) else f"{type(error).__name__}: "
-            failed = f"The bot {quoted(self.entry.name)} failed."
+            failed = f"The bot {quoted(self.spec.name)} failed."
             raise RehydrateError(f"{failed} {kind}{error}") from error
 
 
-class OwnBots(Entrant):
+class OwnBots(BotMaker):
     """Its bots share one adviser, so that a table is opened or solved only once."""
 
-    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
-        super().__init__(entry, game, thinking)
-        self._level = "best" if entry.kind == "table" else entry.kind
-        self._adviser = self._alone(0, 0, load_table(entry.place) if entry.place else None).adviser
+    def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(spec, game, thinking)
+        self._level = "best" if spec.kind == "table" else spec.kind
+        self._adviser = self._alone(0, 0, load_table(spec.place) if spec.place else None).adviser
 
     def warm_up(self) -> None:
         if self._level == "random":
@@ -151,28 +151,30 @@ class OwnBots(Entrant):
         return Bot(self.game, player, self._level, seed, table, seconds, simulations)
 
 
-class Baselines(Entrant):
-    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
-        super().__init__(entry, game, thinking)
-        check_baseline(entry.kind, game)
-        self.rivals_seconds = 0.0  # a move; a rival that overruns its time earns the peer as much
+class Baselines(BotMaker):
+    def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(spec, game, thinking)
+        check_baseline(spec.kind, game)
+        self.rivals_seconds = (
+            0.0  # a move; a rival that overruns its time earns the baseline as much
+        )
 
     def _new(self, player: int, seed: int) -> Baseline:
         simulations = self.thinking.simulations
-        return Baseline(self.game, self.entry.kind, self._seconds, simulations, player, seed)
+        return Baseline(self.game, self.spec.kind, self._seconds, simulations, player, seed)
 
     def _seconds(self) -> float:
         return max(self.thinking.think_seconds or USUAL_SECONDS, self.rivals_seconds)
 
 
-class Outsiders(Entrant):
+class Outsiders(BotMaker):
     """`factory(game, player, seed)` gives an object with `step`, or an OpenSpiel policy."""
 
-    def __init__(self, entry: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
-        super().__init__(entry, game, thinking)
-        cannot, attribute = f"Cannot load the bot {quoted(entry.name)}.", entry.name.split(":")[-1]
+    def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+        super().__init__(spec, game, thinking)
+        cannot, attribute = f"Cannot load the bot {quoted(spec.name)}.", spec.name.split(":")[-1]
         try:
-            self._factory: Any = getattr(import_own(entry.place), attribute, None)
+            self._factory: Any = getattr(import_own(spec.place), attribute, None)
         except RehydrateError as error:
             raise RehydrateError(f"{cannot} {error}") from None
         if not callable(self._factory):

@@ -33,7 +33,7 @@ class Pace(NamedTuple):
     """Of the moves with a choice."""
 
     seconds: float  # of CPU time for each
-    simulations: float | None  # for each, of a peer
+    simulations: float | None  # for each, of a baseline
     moves: int
 
 

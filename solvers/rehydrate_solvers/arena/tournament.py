@@ -1,4 +1,4 @@
-"""A contest between named bots: one deal to a task, and the sum of them."""
+"""A tournament between named bots: one deal to a task, and the sum of them."""
 
 import contextlib
 import dataclasses
@@ -13,7 +13,7 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.registry import load_game
-from rehydrate_solvers.arena.match import Referee, Sheet, seatings
+from rehydrate_solvers.arena.match import Match, Sheet, seatings
 from rehydrate_solvers.arena.players import BotSpec, ThinkingTime
 from rehydrate_solvers.arena.ratings import Pace, Rating, Standing, paces, ratings, standing
 from rehydrate_solvers.budget import Budget
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
     games: int
     standings: list[Standing]
-    fault: str | None  # what ended the contest early
+    fault: str | None  # what ended the tournament early
     ratings: list[Rating]
     paces: list[Pace]
 
@@ -51,14 +51,14 @@ class Tournament:
             raise RehydrateError("Name at least two bots, as in `arena liar best random`.")
         check_whole("games", self.games, least=1, optional=False)
         check_whole("seed", self.seed, least=0, optional=False)
-        game, entries = load_game(self.game), [BotSpec.named(name) for name in self.bots]
-        per_deal = len(seatings(game.num_players(), len(entries)))
+        game, specs = load_game(self.game), [BotSpec.named(name) for name in self.bots]
+        per_deal = len(seatings(game.num_players(), len(specs)))
         set_up = functools.partial(
-            _set_up, parallel.portable(game), entries, self.thinking, self.seed
+            _set_up, parallel.portable(game), specs, self.thinking, self.seed
         )
-        _referee(game, entries, self.thinking, self.seed)  # refuses a mistake before work starts
+        _match(game, specs, self.thinking, self.seed)  # refuses a mistake before work starts
         sheets, fault = play_deals(
-            set_up, entries, self.modules, self.games, per_deal, budget, executor
+            set_up, specs, self.modules, self.games, per_deal, budget, executor
         )
         if not sheets:
             return Outcome(0, [], fault, [], [])
@@ -75,7 +75,7 @@ class Tournament:
 
 def play_deals(
     set_up: Callable[[], Callable[[int], T]],
-    entries: Sequence[BotSpec],
+    specs: Sequence[BotSpec],
     modules: Sequence[str],
     games: int,
     per_deal: int,
@@ -83,7 +83,7 @@ def play_deals(
     executor: Executor | None,
 ) -> tuple[list[T], str | None]:
     """The results of the deals in order, and the fault that cut them short, if one did."""
-    task = parallel.Task(set_up, [*modules, *(name for entry in entries for name in entry.modules)])
+    task = parallel.Task(set_up, [*modules, *(name for spec in specs for name in spec.modules)])
     deals, results = math.ceil(games / per_deal), list[T]()
     coming = parallel.in_order(executor, task, deals, budget)
     with budget.noting_interrupts(), contextlib.closing(coming):
@@ -93,22 +93,22 @@ def play_deals(
                 results.append(result)
                 budget.report("Playing", len(results), deals, f"{len(results) * per_deal:,} games")
         except parallel.WorkerLost as error:
-            suspects = " or ".join(quoted(entry.name) for entry in entries if entry.modules)
+            suspects = " or ".join(quoted(spec.name) for spec in specs if spec.modules)
             return results, f"{error} The likely cause is {suspects}." if suspects else str(error)
         except RehydrateError as error:
             return results, str(error)
     return results, None
 
 
-def _referee(
-    name: str | pyspiel.Game, entries: list[BotSpec], thinking: ThinkingTime, seed: int
-) -> Referee:
+def _match(
+    name: str | pyspiel.Game, specs: list[BotSpec], thinking: ThinkingTime, seed: int
+) -> Match:
     game, secret = without_secret_deal(load_game(name))
     spiel.check_supported(game)
-    return Referee(game, secret, [entry.entrant(game, thinking) for entry in entries], seed)
+    return Match(game, secret, [spec.maker(game, thinking) for spec in specs], seed)
 
 
 def _set_up(
-    name: str | pyspiel.Game, entries: list[BotSpec], thinking: ThinkingTime, seed: int
+    name: str | pyspiel.Game, specs: list[BotSpec], thinking: ThinkingTime, seed: int
 ) -> Callable[[int], Sheet]:
-    return _referee(name, entries, thinking, seed).warmed_up().play_deal
+    return _match(name, specs, thinking, seed).warmed_up().play_deal
