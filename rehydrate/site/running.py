@@ -190,6 +190,6 @@ class Runner:
 def _importing(parcel: Parcel) -> str:
     """Code that imports a user's module, and leaves no name behind."""
     path = parcel.path and f"Path({str(parcel.path)!r})"
-    code = "from pathlib import Path; from rehydrate_solvers.user_modules import Parcel; "
+    code = "from pathlib import Path; from rehydrate_solvers.support.plugins import Parcel; "
     code += f"Parcel({parcel.name!r}, {path}, None).install()"
     return f"exec({code!r}, {{}})"

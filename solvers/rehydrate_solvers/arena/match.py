@@ -34,7 +34,7 @@ def seatings(players: int, bots: int) -> list[tuple[int, ...]]:
     return [order[turn:] + order[:turn] for order in line_ups for turn in range(players)]
 
 
-class Match:
+class MatchRunner:
     """`secret` holds a deal that chance must follow, and that the bots are not told."""
 
     def __init__(

@@ -155,9 +155,7 @@ class Baselines(BotMaker):
     def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
         super().__init__(spec, game, thinking)
         check_baseline(spec.kind, game)
-        self.rivals_seconds = (
-            0.0  # a move; a rival that overruns its time earns the baseline as much
-        )
+        self.rivals_seconds = 0.0  # a move; it gets as long as a rival that overruns
 
     def _new(self, player: int, seed: int) -> Baseline:
         simulations = self.thinking.simulations

@@ -13,7 +13,7 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.registry import load_game
-from rehydrate_solvers.arena.match import Match, Sheet, seatings
+from rehydrate_solvers.arena.match import MatchRunner, Sheet, seatings
 from rehydrate_solvers.arena.players import BotSpec, ThinkingTime
 from rehydrate_solvers.arena.ratings import Pace, Rating, Standing, paces, ratings, standing
 from rehydrate_solvers.budget import Budget
@@ -56,7 +56,7 @@ class Tournament:
         set_up = functools.partial(
             _set_up, parallel.portable(game), specs, self.thinking, self.seed
         )
-        _match(game, specs, self.thinking, self.seed)  # refuses a mistake before work starts
+        _runner(game, specs, self.thinking, self.seed)  # refuses a mistake before work starts
         sheets, fault = play_deals(
             set_up, specs, self.modules, self.games, per_deal, budget, executor
         )
@@ -100,15 +100,15 @@ def play_deals(
     return results, None
 
 
-def _match(
+def _runner(
     name: str | pyspiel.Game, specs: list[BotSpec], thinking: ThinkingTime, seed: int
-) -> Match:
+) -> MatchRunner:
     game, secret = without_secret_deal(load_game(name))
     spiel.check_supported(game)
-    return Match(game, secret, [spec.maker(game, thinking) for spec in specs], seed)
+    return MatchRunner(game, secret, [spec.maker(game, thinking) for spec in specs], seed)
 
 
 def _set_up(
     name: str | pyspiel.Game, specs: list[BotSpec], thinking: ThinkingTime, seed: int
 ) -> Callable[[int], Sheet]:
-    return _match(name, specs, thinking, seed).warmed_up().play_deal
+    return _runner(name, specs, thinking, seed).warmed_up().play_deal
