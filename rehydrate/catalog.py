@@ -9,7 +9,7 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_games.registry import short_name
-from rehydrate_solvers.specialists import PROVES_ANY_DEAL
+from rehydrate_solvers.specialists import proves_any_deal
 from rehydrate_solvers.tables.listing import shipped_tables, summary_of
 
 _PACKAGE = Path(__file__).parent
@@ -60,7 +60,7 @@ def solved_status(name: str) -> SolvedStatus:
     variants = [other.short_name for other in solved if not other.settings.deal]
     if name in variants:
         return SolvedStatus(SOLVED, "The whole game is solved, and its table is included.")
-    if game.is_built_in and name in PROVES_ANY_DEAL:
+    if proves_any_deal(game):
         return SolvedStatus(EACH_DEAL, "Any single deal for two is solved exactly.")
     if variants:
         return SolvedStatus(VARIANT, f"Solved tables are included for {', '.join(variants)}.")

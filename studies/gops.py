@@ -13,9 +13,9 @@ import numpy as np
 from rehydrate import analysis
 from rehydrate_games.gops import Gops
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.specialists.gops import GopsSpecialist
 from rehydrate_solvers.specialists.gops.payoffs import Round
 from rehydrate_solvers.specialists.gops.positions import Start
-from rehydrate_solvers.specialists.gops.solve import GopsSpecialist
 from rehydrate_solvers.support import spiel
 from working import for_each_number
 from writing import write_csv

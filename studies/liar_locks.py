@@ -11,6 +11,7 @@ import numpy as np
 from rehydrate.analysis import shipped_table
 from rehydrate_games.liar import ACCEPT, CHALLENGE, SAY
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import Driver, follow
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
@@ -95,9 +96,9 @@ def solved(game, locks):
     form, free = folded.form, ~np.isin(folded.keys, list(fixed))
     start = form.uniform()
     start[form.by_sequence(~free, False)] = [p for key in folded.keys[~free] for p in fixed[key]]
-    run = Convergence(Cfr(form, VARIANTS["auto"], free, start))
-    for _ in run.run(Request(game, target=TARGET), Budget()):
-        pass
+    driver = Driver(Request(game, target=TARGET), Budget())
+    run = Convergence(Cfr(form, VARIANTS["auto"], free, start), driver)
+    follow(run.steps(), driver.budget)
     best = run.best_strategy()
     strategy = best_response.normalised_where(form, free, best * (best >= RAREST_MOVE), best)
     return Locked(folded.arrays(strategy, np.zeros(form.sequences)), locks), LockedNode

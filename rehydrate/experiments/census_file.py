@@ -1,6 +1,5 @@
 """A census in Parquet. The file is always whole, and a finished one never gives way to a part."""
 
-import contextlib
 import functools
 import hashlib
 import json
@@ -11,15 +10,11 @@ from typing import Any
 from rehydrate.extras import require
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.text.files import parse_json
 from rehydrate_solvers.census import Count
-from rehydrate_solvers.support.atomic_write import (
-    CannotWrite,
-    check_writable,
-    replacing,
-    unfinished_beside,
-)
+from rehydrate_solvers.support.atomic_write import check_writable, replacing
 from rehydrate_solvers.tables.header import fingerprint
-from rehydrate_solvers.tables.rescuing import rescued
+from rehydrate_solvers.tables.unfinished import ResumableFile
 
 KEY, CHECKSUM = b"rehydrate", b"rehydrate.checksum"
 BYTES_PER_ROW = 8  # at least, and one more for each card drawn
@@ -30,21 +25,19 @@ def usual_path(game: CardGame, seed: int) -> Path:
     return Path(f"census-{name}-seed={seed}.parquet")
 
 
-class CensusFile:
+class CensusFile(ResumableFile):
     def __init__(self, path: Path, game: CardGame, seed: int, deals: int) -> None:
         require("pyarrow", extra="notebooks")
         if path.suffix.lower() != ".parquet":
             raise RehydrateError(f"A census is written as Parquet. End {path} with .parquet.")
         check_writable(path, deals * (BYTES_PER_ROW + _cards_drawn(game)))
-        self.path, self.deals = path, deals
-        self._aside = unfinished_beside(path)
-        self._unfinished = self._aside if path.exists() else path
+        super().__init__(path)
+        self.deals, self._holds_other_work = deals, path.exists()
         self._about = {"game": game.short_name, "fingerprint": fingerprint(game), "seed": seed}
 
     def resume(self) -> list[Count]:
         """The rows so far, of which there are none if no run got as far as writing."""
-        path = self._aside if self._aside.exists() else self.path
-        if not path.exists():
+        if (path := self.latest()) is None:
             return []
         about, rows = read_census(path)
         if any(about[name] != self._about[name] for name in ("fingerprint", "seed")):
@@ -56,20 +49,14 @@ class CensusFile:
             raise RehydrateError(
                 f"{path} is a census of {about['deals']:,} deals. Ask for that many or more."
             )
-        self._unfinished = path
+        self._holds_other_work = path == self.aside
         return rows
 
     def save(self, rows: list[Count]) -> Path:
-        finished = len(rows) == self.deals
-        path = self.path if finished else self._unfinished
-        try:
-            self._write(rows, path)
-        except CannotWrite as refusal:
-            raise rescued(refusal, functools.partial(self._write, rows), finished) from None
-        if path == self.path:
-            with contextlib.suppress(OSError):
-                self._aside.unlink()
-        return path
+        return self.store(functools.partial(self._write, rows), len(rows) == self.deals)
+
+    def must_be_spared(self) -> bool:
+        return self._holds_other_work
 
     def _write(self, rows: list[Count], path: Path) -> None:
         import pyarrow
@@ -119,7 +106,7 @@ def read_census(path: Path) -> tuple[dict[str, Any], list[Count]]:
     try:
         with pyarrow.parquet.ParquetFile(path, page_checksum_verification=True) as file:
             table = file.read(use_threads=False)
-        stored = json.loads(table.schema.metadata[KEY])
+        stored = parse_json(table.schema.metadata[KEY].decode(), "Its description")
         about = {name: stored[name] for name in ("game", "fingerprint", "seed", "deals")}
         rows = [Count(**row) for row in table.to_pylist()]
         if not (table.schema.equals(_schema()) and _makes_sense(about, rows)):
@@ -127,7 +114,7 @@ def read_census(path: Path) -> tuple[dict[str, Any], list[Count]]:
         if table.schema.metadata.get(CHECKSUM) not in (None, _checksum(about, rows)):
             raise ValueError
         return about, rows
-    except (OSError, KeyError, TypeError, ValueError, pyarrow.ArrowException):
+    except (OSError, KeyError, TypeError, ValueError, RehydrateError, pyarrow.ArrowException):
         raise RehydrateError(
             f"{path} is damaged, or is not a census. Name another file, or take the census anew."
         ) from None

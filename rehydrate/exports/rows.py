@@ -67,7 +67,7 @@ def _known(values: list[float]) -> list[float | None]:
 
 
 def _rows(table: StrategyTable, budget: Budget) -> Iterator[Row]:
-    specialist = table.specialist
+    specialist = table.reader
     for number, row in enumerate(table.rows if specialist is None else specialist.rows()):
         if number % BATCH == 0:
             budget.report("Writing rows", number, None if specialist else len(table.rows))

@@ -85,7 +85,7 @@ def play_options(game_name: str, table: StrategyTable, written: Path | None) -> 
 
 def _first_row(table: StrategyTable) -> Row | None:
     root = table.root()
-    movers = spiel.movers(root) if table.method == "minimax" or table.specialist else []
+    movers = spiel.movers(root) if table.method == "minimax" or table.reader else []
     return table.stored_row(root, movers[0]) if movers else None
 
 

@@ -84,7 +84,7 @@ class Budget:
         finally:
             took = self._clock() - began
             self.phases[phase] = self.phases.get(phase, 0.0) + took
-            self.started += took
+            self.started, self._saved = self.started + took, self._saved + took
 
     def expect_bytes(self, size: float) -> None:
         """Say how large the result will be. Raises RehydrateError if it has nowhere to go."""

@@ -3,19 +3,20 @@
 Each iteration plays one game for each player, so its cost does not grow with the tree.
 """
 
+import contextlib
+import dataclasses
 import math
 import random
 import statistics
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyspiel
 
-from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import Driver, Result, Step, Steps, TimeIsUp
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.support.spiel import (
     State,
@@ -28,7 +29,6 @@ from rehydrate_solvers.support.spiel import (
     movers,
     past_chance,
 )
-from rehydrate_solvers.tables.header import Header
 from rehydrate_solvers.tables.rows import Row, Rows
 from rehydrate_solvers.tables.table import StrategyTable
 
@@ -36,7 +36,7 @@ EXPLORATION = 0.6
 USUAL_ITERATIONS = 100_000
 USUAL_MOVES = 3_000_000  # ends a run with no stated budget sooner, if its games are long
 MOST_BYTES = 1_000_000_000  # roughly, for stored sets; further ones are played uniformly
-TRIAL_GAMES, TRIAL_MOVES = 10_000, 300_000
+TRIAL_GAMES, TRIAL_MOVES, BRIEF_TRIAL_MOVES = 10_000, 300_000, 20_000
 
 
 class InfoSet(NamedTuple):
@@ -112,35 +112,26 @@ class Mccfr:
         # A lone player is never the one whose average is kept.
         return _shares(node.average if any(node.average) else [max(r, 0.0) for r in node.regret])
 
-    def table(self, request: Request, finished: bool) -> StrategyTable:
-        keys = sorted(self.nodes)
-        rows = Rows.of(self._row(*key) for key in keys)
-        returns = self._trial()
+    def result(self, request: Request, trial: Iterable[list[float]]) -> Result:
+        keys, returns = sorted(self.nodes), list(zip(*trial, strict=True))
         values = [statistics.fmean(column) for column in returns]
         margins = [1.96 * statistics.stdev(column) / math.sqrt(len(column)) for column in returns]
         intervals = [[value - m, value + m] for value, m in zip(values, margins, strict=True)]
-        header = Header(
-            method="mccfr",
-            keys=self.kind,
-            values=values,
-            status="estimated",
-            exploitability=None,
-            target_met=False,
-            finished=finished,
-            seed=self.seed,
+        return Result(
+            "mccfr",
+            self.kind,
+            values,
+            rows=Rows.of(self._row(*key) for key in keys),
             settings={"asked": request.method, "iterations": self.iterations, "moves": self.moves},
             evidence={"self_play_games": len(returns[0]), "intervals_95": intervals},
         )
-        sums = [[x for key in keys for x in self.nodes[key][part]] for part in range(1, 5)]
-        extras = {} if finished else {"resume.sums": np.array(sums, np.float64)}
-        return StrategyTable(self.game, header, rows, extras)
+
+    def resumable(self, result: Result) -> Result:
+        nodes = [self.nodes[key] for key in sorted(self.nodes)]
+        sums = [[x for node in nodes for x in node[part]] for part in range(1, 5)]
+        return dataclasses.replace(result, arrays={"resume.sums": np.array(sums, np.float64)})
 
     def restore(self, earlier: StrategyTable) -> None:
-        if earlier.method != "mccfr" or earlier.header.seed != self.seed:
-            raise RehydrateError(
-                "That checkpoint was made with another method or seed. "
-                "Repeat the first command, or leave out resume."
-            )
         sums, first = earlier.extras["resume.sums"], earlier.rows.first
         for index, row in enumerate(earlier.rows):
             labels = dict(zip(row.actions, row.labels, strict=True))
@@ -155,19 +146,18 @@ class Mccfr:
         labels = node.labels
         return Row(player, key, list(labels), list(labels.values()), self.strategy_at(node), values)
 
-    def _trial(self) -> list[tuple[float, ...]]:
-        """Each player's returns when the average strategy plays itself."""
-        rng, returns, moves = random.Random(-1 - self.seed), list[list[float]](), 0
-        most_moves = min(TRIAL_MOVES, 20_000 + self.moves // 2)  # a short solve stays short
-        while len(returns) < 2 or (len(returns) < TRIAL_GAMES and moves < most_moves):
+    def trial(self, most_moves: int) -> Iterator[list[float]]:
+        """The returns of games in which the average strategy plays itself."""
+        rng, games, moves = random.Random(-1 - self.seed), 0, 0
+        while games < 2 or (games < TRIAL_GAMES and moves < most_moves):
             state = past_chance(self._root, rng)
             while state.current_player() != TERMINAL:
                 choices = {
                     player: self._average_move(state, player, rng) for player in movers(state)
                 }
                 state, moves = past_chance(after(state, choices), rng), moves + 1
-            returns.append(state.returns())
-        return list(zip(*returns, strict=True))
+            games += 1
+            yield state.returns()
 
     def _average_move(self, state: State, player: int, rng: random.Random) -> int:
         node = self.nodes.get((player, key_of(state, player, self.kind)))
@@ -182,24 +172,29 @@ def _shares(weights: list[float]) -> list[float]:
     return [w / total for w in weights] if total > 0 else [1 / len(weights)] * len(weights)
 
 
-def solve_by_sampling(
-    request: Request,
-    budget: Budget,
-    earlier: StrategyTable | None = None,
-    checkpoint: Callable[[StrategyTable], object] | None = None,
-) -> StrategyTable:
+def solve_by_sampling(driver: Driver) -> Steps:
+    request, earlier = driver.request, driver.earlier
     run = Mccfr(request.game, request.seed)
     if earlier is not None:
+        if earlier.method != "mccfr" or earlier.header.seed != request.seed:
+            raise driver.cannot_resume("another method or seed")
         run.restore(earlier)
+
+    def so_far() -> Result:
+        return run.resumable(run.result(request, run.trial(BRIEF_TRIAL_MOVES)))
+
     budgeted = request.iterations or request.seconds
     last = request.iterations or (math.inf if budgeted else USUAL_ITERATIONS)
-    most_moves = math.inf if budgeted else USUAL_MOVES
-    while (done := max(run.iterations / last, run.moves / most_moves)) < 1:
-        run.iterate()
-        detail = f"{run.iterations:,} iterations, {len(run.nodes):,} information sets"
-        budget.report("Sampling", max(done, budget.elapsed / budget.seconds), 1, detail)
-        if budget.spent:
-            return run.table(request, finished=False)
-        if checkpoint is not None:
-            budget.now_and_then(lambda: checkpoint(run.table(request, finished=False)))
-    return run.table(request, finished=True)
+    most_moves, done, returns = math.inf if budgeted else USUAL_MOVES, 0.0, []
+    with contextlib.suppress(TimeIsUp):
+        while (done := max(run.iterations / last, run.moves / most_moves)) < 1:
+            run.iterate()
+            detail = f"{run.iterations:,} iterations, {len(run.nodes):,} information sets"
+            yield Step("Sampling", done, 1, detail, so_far)
+    yield Step("Trying it out", so_far=so_far, timed=False)
+    # A short solve stays short.
+    for game in run.trial(min(TRIAL_MOVES, BRIEF_TRIAL_MOVES + run.moves // 2)):
+        returns.append(game)
+        yield Step("Trying it out", detail=f"{len(returns):,} games", timed=False)
+    result = run.result(request, returns)
+    return run.resumable(result) if done < 1 else result

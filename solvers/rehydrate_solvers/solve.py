@@ -1,8 +1,8 @@
 """Choosing a method for a game, and running it. Solvers load only when they are chosen."""
 
-import contextlib
 import dataclasses
-import time
+import functools
+from collections.abc import Callable
 from pathlib import Path
 
 import pyspiel
@@ -14,14 +14,14 @@ from rehydrate_games.registry import short_name
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.deals import dealt_by_chance, with_deal_drawn
+from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
 from rehydrate_solvers.search.solve import solve_exactly
 from rehydrate_solvers.specialists import exact_search, specialist_for
-from rehydrate_solvers.specialists.protocol import Checkpoint, Specialist
+from rehydrate_solvers.specialists.protocol import Specialist
 from rehydrate_solvers.support import spiel
-from rehydrate_solvers.tables.destination import Destination
 from rehydrate_solvers.tables.table import StrategyTable
 
 # Merging may shrink a vast tree to a small graph, and only trying tells.
@@ -44,19 +44,13 @@ def _search_will_finish(game: pyspiel.Game, histories: float) -> bool:
     return histories <= tree_size.MOST_TO_SEARCH or not isinstance(exact_search(game), AlphaBeta)
 
 
-@dataclasses.dataclass
-class Job:
-    """One solve, and what a person should be told about it."""
+class Job(Driver):
+    """A solve by the method that suits the request."""
 
-    request: Request
-    budget: Budget
-    notes: list[str] = dataclasses.field(default_factory=list)
-    seconds: dict[str, float] = dataclasses.field(default_factory=dict)  # by phase
-    written: Path | None = None
-
-    def __post_init__(self) -> None:
-        game = self.request.game
+    def __init__(self, request: Request, budget: Budget) -> None:
+        game = request.game
         spiel.check_supported(game)
+        super().__init__(request, budget)
         dealt = with_deal_drawn(game, self.request.seed)
         if dealt is not game:
             self.notes.append(f"Too many deals to solve all: seed {self.request.seed} drew one.")
@@ -101,70 +95,37 @@ class Job:
         self.specialist = specialist_for(game)
 
     def run(self, out: Path | None = None, resume: bool = False) -> StrategyTable:
-        """Returns the best table so far if time runs out or Ctrl-C is pressed."""
-        if resume and out is None:
-            raise RehydrateError("resume needs the file to resume from. Name it with out.")
-        destination = None if out is None else Destination(out, self.request.game)
-        earlier = destination.earlier(self.root.history()) if destination and resume else None
-        if earlier is not None and earlier.header.finished:
-            self.notes.append("The last solve had finished and left no checkpoint: solved anew.")
-            earlier = None
-        started = time.perf_counter()
-        with self.budget.noting_interrupts(), contextlib.ExitStack() as saving:
-            if destination is not None:
-                self.budget.on_sized = destination.check_room
-                saving.enter_context(self.budget.noting_termination())
-            try:
-                table = self._solve(earlier, destination.save if destination else None)
-            except Stopped as stop:
-                if self.budget.interrupted:
-                    raise KeyboardInterrupt from None
-                reason = "time ran out" if self.budget.spent else stop
-                raise RehydrateError(
-                    f"Nothing was proved: {reason}. Allow more seconds, or try another method."
-                ) from None
-            rest = time.perf_counter() - started - sum(self.budget.phases.values())
-            self.seconds = {"build": 0.0, "solve": rest} | self.budget.phases
-            self.written = destination.save(table) if destination else None
-        return table
+        return self.drive(Job._solve, out, resume)
 
-    def _solve(self, earlier: StrategyTable | None, checkpoint: Checkpoint | None) -> StrategyTable:
-        request, budget = self.request, self.budget
+    def _solve(self) -> Steps:
+        solver = self._solver()
+        self.budget.restart_clock()
+        return (yield from solver(self))
+
+    def _solver(self) -> Callable[[Driver], Steps]:
+        request, earlier = self.request, self.earlier
         has_own_arrays = self.specialist is not None and self.specialist.has_own_arrays(self.root)
         if earlier is not None and (earlier.specialist is not None) != has_own_arrays:
             asked = "specialist" if earlier.specialist else earlier.header.settings.get("asked")
-            raise RehydrateError(
-                f"That checkpoint is of {asked or earlier.method}. Name that method."
-            )
+            raise _name_that_method(asked or earlier.method)
         if self.specialist is not None:
-            budget.restart_clock()
-            return self.specialist.solve(request, self.root, budget, earlier, checkpoint)
+            return self.specialist.solve
         self._check_method()
-        histories = tree_size.estimate_histories(self.root)
-        if request.method in ("auto", "minimax") and spiel.is_searchable(request.game):
-            search = None if request.lock is not None else self._search(histories)
-            if search is not None:
-                if earlier is not None and earlier.method != "minimax":
-                    raise RehydrateError(
-                        f"That checkpoint is of {earlier.method}. Name that method."
-                    )
-                budget.restart_clock()
-                return solve_exactly(request, self.root, search, budget, earlier)
+        histories = tree_size.estimate_histories(self.root, budget=self.budget)
+        may_search = request.method in ("auto", "minimax") and request.lock is None
+        if may_search and spiel.is_searchable(request.game) and (search := self._search(histories)):
+            if earlier is not None and earlier.method != "minimax":
+                raise _name_that_method(earlier.method)
+            return functools.partial(solve_exactly, search=search)
         if request.method == "mccfr" or histories > tree_size.MOST_TO_WALK:
             if request.method != "mccfr":
                 self._check_sampling_will_do(histories)
             from rehydrate_solvers.mccfr import solve_by_sampling
 
-            budget.restart_clock()
-            return solve_by_sampling(request, budget, earlier, checkpoint)
-        from rehydrate_solvers.sequence_form.solve import Problem, solve_problem
+            return solve_by_sampling
+        from rehydrate_solvers.sequence_form.solve import Problem
 
-        with budget.apart("build"):
-            problem = Problem.build(request, budget, histories)
-        budget.expect_bytes(problem.form.table_bytes)
-        budget.restart_clock()
-        budget.report("Solving")
-        return solve_problem(problem, budget, earlier, checkpoint)
+        return Problem.build(request, self.budget, histories).solve
 
     def _check_method(self) -> None:
         request, game = self.request, self.request.game
@@ -217,3 +178,7 @@ class Job:
             f"{short_name(game)} has {tree_size.about(histories)}, too many to {verb}. "
             "Use smaller parameters, or the method mccfr for an estimate."
         )
+
+
+def _name_that_method(method: str) -> RehydrateError:
+    return RehydrateError(f"That checkpoint is of {method}. Name that method.")

@@ -6,6 +6,7 @@ import random
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import SIMULTANEOUS, TERMINAL
 from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.support.spiel import State, actions_of, movers, random_step
 
 MOST_TO_WALK = 20_000_000  # histories: a few minutes and a few GB
@@ -23,10 +24,13 @@ def exceeds(state: State, histories: float) -> bool:
     return estimate_histories(state, histories) >= histories
 
 
-def estimate_histories(state: State, most: float = ENORMOUS) -> float:
+def estimate_histories(state: State, most: float = ENORMOUS, budget: Budget | None = None) -> float:
     """An unbiased guess from random games, the same at every call."""
     rng, total = random.Random(0), 0.0
-    for _ in range(PROBES):
+    for probe in range(PROBES):
+        if budget is not None:
+            budget.report("Estimating the size", probe, PROBES)
+            budget.stop_if_interrupted()
         position, level = bare(state), 1.0
         total += 1
         while (player := position.current_player()) != TERMINAL:

@@ -1,6 +1,6 @@
 """Files that version 0.1.0 wrote. Never write them again: add new ones beside them.
 
-Finished tables are opened in test_tables.py, and a record in test_records.py.
+Finished tables are opened in test_tables.py, and a record in test_record.py.
 """
 
 import json
@@ -35,7 +35,7 @@ CHECKPOINTS = {
 
 
 class Counting(Budget):
-    """A solver asks at each step whether it should stop."""
+    """The driver asks at each step whether to stop."""
 
     steps = 0
 

@@ -90,7 +90,7 @@ def test_a_place_that_takes_nothing_is_refused_before_any_work(command, obstacle
 
 @pytest.mark.parametrize("command", ["solve", "census", "export"])
 def test_a_disk_that_fills_in_mid_run_keeps_the_old_file(command, monkeypatch):
-    for module in ("tables.destination", "files"):
+    for module in ("tables.destination", "support.atomic_write"):
         monkeypatch.setattr(f"rehydrate_solvers.{module}.check_writable", lambda *_: None)
     monkeypatch.setattr(census_file, "check_writable", lambda *_: None)
     before = old_files()

@@ -18,11 +18,11 @@ from rehydrate_solvers.search import solve
 from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists.aces_and_faces import openings
 from rehydrate_solvers.specialists.aces_and_faces import verify as book_checking
-from rehydrate_solvers.specialists.gops import verify as gops_verifying
+from rehydrate_solvers.specialists.gops import verify as gops_verify
 from rehydrate_solvers.specialists.gops.abridge import abridged
-from rehydrate_solvers.specialists.liar import verify as liar_checking
-from rehydrate_solvers.specialists.poker_menteur import verify as menteur_checking
-from rehydrate_solvers.specialists.put import verify as put_checking
+from rehydrate_solvers.specialists.liar import verify as liar_verify
+from rehydrate_solvers.specialists.poker_menteur import verify as menteur_verify
+from rehydrate_solvers.specialists.put import verify as put_verify
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.verify import table
 
@@ -67,10 +67,10 @@ LIMITS_OF_QUICK = [
     (table, "QUICK_POSITIONS"),
     (table, "QUICK_HISTORIES"),
     (book_checking, "QUICK_BOARDS"),
-    (gops_verifying, "QUICK_POSITIONS"),
-    (liar_checking, "MOST_SETS_FOR_QUICK"),
-    (menteur_checking, "QUICK_POSITIONS"),
-    (put_checking, "QUICK_SEQUENCES"),
+    (gops_verify, "QUICK_POSITIONS"),
+    (liar_verify, "MOST_SETS_FOR_QUICK"),
+    (menteur_verify, "QUICK_POSITIONS"),
+    (put_verify, "QUICK_SEQUENCES"),
 ]
 
 

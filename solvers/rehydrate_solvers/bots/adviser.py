@@ -21,10 +21,10 @@ from rehydrate_solvers.search.exact import ExactSearch, best_move_row
 from rehydrate_solvers.search.solve import fill_values
 from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists import deal_search, exact_search, is_match, specialist_for
-from rehydrate_solvers.specialists.protocol import Specialist
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.header import Status
+from rehydrate_solvers.tables.reader import Reader
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import StrategyTable
 
@@ -74,7 +74,7 @@ class Adviser:
         seconds = self.proof_seconds or self._patience
         budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
         budget.report("Thinking")
-        if self._specialist and (answer := self._specialist.answer(bare(state), player, budget)):
+        if self._reader and (answer := self._reader.answer(bare(state), player, budget)):
             return advice_from(*answer)
         advice = self._from_search(state, budget, with_values) or stored
         if advice:
@@ -112,15 +112,15 @@ class Adviser:
 
     def _from_table(self, state: pyspiel.State, player: int) -> list[Advice]:
         table = self.table
-        row = None if table is None or table.specialist else table.stored_row(state, player)
+        row = None if table is None or table.reader else table.stored_row(state, player)
         return [] if row is None or table is None else advice_from(row, table.status)
 
     @property
-    def _specialist(self) -> Specialist | None:
-        return self._specialist_alone if self.table is None else self.table.specialist
+    def _reader(self) -> Reader | None:
+        return self._specialist_alone if self.table is None else self.table.reader
 
     @functools.cached_property
-    def _specialist_alone(self) -> Specialist | None:
+    def _specialist_alone(self) -> Reader | None:
         return specialist_for(self.game)
 
     @functools.cached_property

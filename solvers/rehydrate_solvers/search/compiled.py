@@ -34,7 +34,7 @@ class CompiledSearch(ExactSearch):
     ) -> int:
         """Call `kernel(*arguments, positions)` until it returns other than `unfinished`.
 
-        `searched` reads the kernel's own count of positions. Raises Stopped if `effort` runs out.
+        `searched` reads the kernel's own count of positions. Raises Stopped if the budget runs out.
         """
         if not kernel.signatures:
             progress = budget.progress

@@ -8,13 +8,11 @@ import pyspiel
 
 from rehydrate_games.parts.seats import CHANCE, TERMINAL
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.budget import Budget, Stopped
-from rehydrate_solvers.request import Request
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row, values_after
 from rehydrate_solvers.support.spiel import KeyKind, State, both_values, key_of
-from rehydrate_solvers.tables.header import Header
 from rehydrate_solvers.tables.rows import Row, Rows
-from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tree_size import estimate_histories
 
 WHOLE_TREE_HISTORIES = 30_000
@@ -29,47 +27,44 @@ def own_value(game: pyspiel.Game, player: int, first_value: float) -> float:
     return both_values(game, first_value)[player]
 
 
-def solve_exactly(
-    request: Request,
-    root: pyspiel.State,
-    search: ExactSearch,
-    budget: Budget,
-    earlier: StrategyTable | None = None,
-) -> StrategyTable:
-    """Prove the value of `root`, then fill in rows until they are done or `effort` is spent.
+def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
+    """Prove the value of the root, and then fill in rows.
 
     A small tree is stored whole. A larger one keeps the best line with every action's value,
-    and the best reply to each first move. Raises Stopped if not even the value was proved.
+    and the best reply to each first move.
     """
-    game, position, kind = request.game, bare(root), position_key_kind(root)
-    budget.report("Proving the value")
-    value = earlier.value if earlier else search.value(position, budget)
+    game, budget, earlier = driver.request.game, driver.budget, driver.earlier
+    root, kind = bare(driver.root), position_key_kind(driver.root)
+    yield Step("Proving the value", timed=False)
+    value = earlier.value if earlier else search.value(root, budget)
     rows = {row.key: row for row in earlier.rows} if earlier else {}
-    whole = estimate_histories(position) <= WHOLE_TREE_HISTORIES
-    finished = True
-    try:
-        for done, (node, key) in enumerate(_nodes(position, kind, rows, whole)):
-            if key not in rows:
-                rows[key] = best_move_row(search, node, key, budget)
-            stage = f"Value {value:+g}. Valuing {'later' if done else 'the first'} moves"
-            fill_values(game, search, node, rows[key], budget, stage)
-        if not whole and position.current_player() >= 0:
-            _add_replies(search, position, kind, rows, budget)
-    except Stopped:
-        finished = False
-    header = Header(
-        method="minimax",
-        keys=kind,
-        values=both_values(game, value),
-        status="exact",
-        exploitability=0.0,
-        target_met=True,
-        finished=finished,
-        seed=request.seed,
-        after=root.history(),
-        settings={"search": search.name},
-    )
-    return StrategyTable(game, header, Rows.of(rows.values()))
+    whole = estimate_histories(root) <= WHOLE_TREE_HISTORIES
+
+    def so_far() -> Result:
+        return Result(
+            "minimax",
+            kind,
+            both_values(game, value),
+            exploitability=0.0,
+            by_exact_method=True,
+            rows=Rows.of(rows.values()),
+            settings={"search": search.name},
+        )
+
+    for done, (node, key) in enumerate(_nodes(root, kind, rows, whole)):
+        stage = f"Value {value:+g}. Valuing {'later' if done else 'the first'} moves"
+        yield Step(stage, detail=budget.progress.detail, so_far=so_far, timed=done > 0)
+        if key not in rows:
+            rows[key] = best_move_row(search, node, key, budget)
+        fill_values(game, search, node, rows[key], budget, stage)
+    # These are the slowest searches that a bot could need, and now they are nearly free.
+    replies = [] if whole or root.current_player() < 0 else root.legal_actions()
+    for done, node in enumerate(map(root.child, replies)):
+        yield Step("Finding each best reply", done, len(replies), so_far=so_far)
+        player = node.current_player()
+        if player >= 0 and (key := key_of(node, player, kind)) not in rows:
+            rows[key] = best_move_row(search, node, key, budget)
+    return so_far()
 
 
 def _nodes(
@@ -99,16 +94,3 @@ def fill_values(
     for done, (action, value) in enumerate(values_after(search, node, actions, budget), start=1):
         row.values[row.actions.index(action)] = own_value(game, row.player, value)
         budget.report(stage, done, len(actions), budget.progress.detail)
-
-
-def _add_replies(
-    search: ExactSearch, root: State, kind: KeyKind, rows: dict[str, Row], budget: Budget
-) -> None:
-    """These are the slowest searches that a bot could need, and now they are nearly free."""
-    actions = root.legal_actions()
-    for index, action in enumerate(actions):
-        budget.report("Finding each best reply", index, len(actions), budget.progress.detail)
-        node = root.child(action)
-        player = node.current_player()
-        if player >= 0 and (key := key_of(node, player, kind)) not in rows:
-            rows[key] = best_move_row(search, node, key, budget)

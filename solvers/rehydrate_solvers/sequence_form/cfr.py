@@ -1,17 +1,20 @@
 """A run of CFR: its arrays, stepping it on, and checking it against its target."""
 
 import concurrent.futures
-import dataclasses
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Generator
 
 import numpy as np
 
-from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.request import Request
+from rehydrate_solvers.driver import Driver, Result, Step
 from rehydrate_solvers.sequence_form import kernel
-from rehydrate_solvers.sequence_form.best_response import certify, normalised_where, plan_of
+from rehydrate_solvers.sequence_form.best_response import (
+    certify,
+    normalised_where,
+    plan_of,
+    purified,
+)
 from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.sequence_form.variants import Variant
 from rehydrate_solvers.support.spiel import has_a_value
@@ -62,15 +65,9 @@ class Cfr:
     def average_strategy(self) -> Array:
         return normalised_where(self.form, self.free, self.average, self.strategy)
 
-    def checkpoint(self) -> dict[str, Array]:
-        arrays = {"regret": self.regret, "average": self.average, "strategy": self.strategy}
-        return {f"resume.{name}": array.copy() for name, array in arrays.items()}
-
-    def restore(self, checkpoint: dict[str, Array], iterations: int) -> None:
-        for name in ("regret", "average", "strategy"):
-            getattr(self, name)[:] = checkpoint[f"resume.{name}"]
-        self._plan = plan_of(self.form, self.strategy)
-        self.iterations = iterations
+    def resume(self, iterations: int) -> None:
+        """Once the arrays hold what they held after so many."""
+        self._plan, self.iterations = plan_of(self.form, self.strategy), iterations
 
 
 WORK_PER_SLICE = 40_000_000  # sequences and entries: about a tenth of a second
@@ -78,67 +75,77 @@ WORK_PER_SLICE = 40_000_000  # sequences and entries: about a tenth of a second
 UNGUARANTEED_ITERATIONS = 10_000
 
 
-@dataclasses.dataclass
 class Convergence:
-    cfr: Cfr
-    curve: list[tuple[int, float]] = dataclasses.field(default_factory=list)
-    best: tuple[float, Array] | None = None  # the least exploitable strategy so far
-    finished: bool = False
+    """Runs CFR as far as the driver's request asks, from its checkpoint if it has one."""
 
-    def run(self, request: Request, budget: Budget) -> Iterator[None]:
-        """Yields after each slice of work, so that the caller can save or stop."""
-        cfr, last = self.cfr, request.iterations or math.inf
-        if not (has_a_value(request.game) or request.iterations or request.seconds):
-            last = UNGUARANTEED_ITERATIONS
-        while True:
-            due = int(min(self._next_check(request), last))
+    def __init__(self, cfr: Cfr, driver: Driver, stored_best: Array | None = None) -> None:
+        self.cfr, self.request = cfr, driver.request
+        self.curve: list[tuple[int, float]] = []
+        self._best: tuple[float, Array] | None = None  # the least exploitable strategy so far
+        self._last = self.request.iterations or math.inf
+        if not (has_a_value(self.request.game) or self.request.iterations or self.request.seconds):
+            self._last = UNGUARANTEED_ITERATIONS
+        for name in ("regret", "average", "strategy"):
+            driver.keep(name, getattr(cfr, name))
+        if driver.earlier is not None and stored_best is not None:
+            cfr.resume(driver.earlier.header.settings.get("iterations", 0))
+            self.curve = driver.earlier.convergence
+            self._check(stored_best)
+
+    def steps(self, so_far: Callable[[], Result] | None = None) -> Generator[Step, None, None]:
+        cfr = self.cfr
+        while not self.finished:
+            due = int(min(self._next_check(), self._last))
             if cfr.iterations < due:
                 cfr.run(min(due - cfr.iterations, max(1, WORK_PER_SLICE // cfr.size)))
             if cfr.iterations >= due:
-                gap, strategy = self.check()
-                self.curve.append((cfr.iterations, gap))
-                if cfr.iterations >= last or self.has_met(request):
-                    self.best, self.finished = (gap, strategy), True
-                    return
-            if self.curve:
-                self._report(request, budget, last)
-            yield
+                self.curve.append((cfr.iterations, self._check(cfr.average_strategy())))
+            if not self.finished:
+                yield Step("Solving", *self._progress(), so_far=so_far)
 
-    def reopen(self) -> None:
-        """Take back the check that finished the run, which a resumed one then makes again."""
-        self.curve.pop()
-        self.finished = False
-
-    def has_met(self, request: Request) -> bool:
+    @property
+    def finished(self) -> bool:
         """Whether the last check was of the present strategy, and met what was asked."""
         done, gap = self.curve[-1] if self.curve else (-1, math.inf)
-        enough = done == request.iterations or (request.stops_at_goal and gap <= request.goal)
+        enough = done >= self._last or (self.request.stops_at_goal and gap <= self.request.goal)
         return enough and done == self.cfr.iterations
 
-    def check(self) -> tuple[float, Array]:
-        strategy = self.cfr.average_strategy()
-        gap = certify(self.cfr.form, strategy, self.cfr.free).exploitability
-        if self.best is None or gap < self.best[0]:
-            self.best = (gap, strategy)
-        return gap, strategy
-
     def best_strategy(self) -> Array:
-        if not self.finished:
-            self.check()
-        assert self.best is not None
-        return self.best[1]
+        """A finished run's is its last, so that checkpoints on the way change nothing."""
+        strategy = self.cfr.average_strategy()
+        if self.finished:
+            return strategy
+        self._check(strategy)
+        assert self._best is not None
+        return self._best[1]
 
-    def _report(self, request: Request, budget: Budget, last: float) -> None:
-        checked, gap = self.curve[-1]
-        shares = [self.cfr.iterations / last, budget.elapsed / budget.seconds]
-        if request.stops_at_goal:
-            shares.append(request.goal / gap * self.cfr.iterations / checked)  # it falls as 1 / t
-        detail = f"exploitability {gap:.2e} after {self.cfr.iterations:,} iterations"
-        budget.report("Solving", min(max(shares), 1), 1, detail)
+    def tidied(self, strategy: Array) -> Array:
+        if self.request.method in ("cfr", "cfr+"):  # they stay exactly as OpenSpiel's are
+            return strategy
+        allowed = self.request.goal if self.request.stops_at_goal else 0
+        return purified(self.cfr.form, strategy, self.cfr.free, allowed)
 
-    def _next_check(self, request: Request) -> int:
+    def arrays(self) -> dict[str, Array]:
+        return {"convergence": np.array(self.curve, np.float64).reshape(-1, 2)}
+
+    def _check(self, strategy: Array) -> float:
+        gap = certify(self.cfr.form, strategy, self.cfr.free).exploitability
+        if self._best is None or gap < self._best[0]:
+            self._best = (gap, strategy)
+        return gap
+
+    def _progress(self) -> tuple[float, float, str]:
+        if not self.curve:
+            return 0, 1, ""
+        (checked, gap), done = self.curve[-1], self.cfr.iterations
+        share = done / self._last
+        if self.request.stops_at_goal:
+            share = max(share, self.request.goal / gap * done / checked)  # it falls as 1 / t
+        return min(share, 1), 1, f"exploitability {gap:.2e} after {done:,} iterations"
+
+    def _next_check(self) -> int:
         """A check costs a few iterations, so they come rarely until the target is near."""
         done, gap = self.curve[-1] if self.curve else (0, 0.0)
         # Exploitability seldom falls faster than 1 / iterations ** 2. Go half of that way.
-        far = (math.sqrt(gap / request.goal) - 1) / 2 if request.stops_at_goal else 0
+        far = (math.sqrt(gap / self.request.goal) - 1) / 2 if self.request.stops_at_goal else 0
         return done + max(10, int(done * min(max(far, 1 / 16), 1 / 2)))

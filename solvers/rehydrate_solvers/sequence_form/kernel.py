@@ -1,7 +1,8 @@
 """The inner loops of CFR and best response. `Tree` and `Matrix` in form.py give the layout.
 
 A strategy holds each sequence's probability within its set. A plan holds the product of those
-along the way: the realization plan. Indices are unsigned, which spares numba a test on each."""
+along the way: the realization plan. Indices are unsigned, which spares numba a test on each.
+"""
 
 from typing import NamedTuple
 

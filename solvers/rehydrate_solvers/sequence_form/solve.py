@@ -1,25 +1,22 @@
 """From a game to a certified table, by CFR or the linear programme."""
 
 import dataclasses
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from rehydrate_games.errors import RehydrateError
-from rehydrate_solvers.budget import Budget, Stopped, thread_count
+from rehydrate_solvers.budget import Budget, thread_count
+from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.sequence_form.build import walk
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
 from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.support.spiel import has_a_value, largest_return
-from rehydrate_solvers.tables.header import Header
+from rehydrate_solvers.support.spiel import has_a_value
 from rehydrate_solvers.tables.rows import Array
 from rehydrate_solvers.tables.table import StrategyTable
 
-EXACT_WITHIN = 1e-9  # of the largest return: the rounding that a linear programme leaves
 MOST_SEQUENCES_FOR_AUTO_LP = 200
 
 
@@ -33,14 +30,19 @@ class Problem:
     locked: Array
 
     @classmethod
-    def build(cls, request: Request, budget: Budget, histories: float) -> "Problem":
-        if request.lock is None:
-            return cls.unlocked(request, walk(request.game, budget, histories))
-        from rehydrate_solvers.sequence_form.locks import LockedSets, read_locks
+    def build(cls, request: Request, budget: Budget, histories: float | None = None) -> "Problem":
+        """Walk the tree, which the time limit does not count."""
+        with budget.apart("build"):
+            if request.lock is None:
+                problem = cls.unlocked(request, walk(request.game, budget, histories))
+            else:
+                from rehydrate_solvers.sequence_form.locks import LockedSets, read_locks
 
-        locks = LockedSets(request.game, read_locks(request.lock))
-        form = walk(request.game, budget, histories, locks.visit, locks.needs_full_states)
-        return cls(request, form, *locks.apply(form))
+                locks = LockedSets(request.game, read_locks(request.lock))
+                form = walk(request.game, budget, histories, locks.visit, locks.needs_full_states)
+                problem = cls(request, form, *locks.apply(form))
+        budget.expect_bytes(problem.form.table_bytes)
+        return problem
 
     @classmethod
     def unlocked(cls, request: Request, form: SequenceForm) -> "Problem":
@@ -56,82 +58,94 @@ class Problem:
             request.method == "auto" and tiny and request.is_open_ended and two_players
         )
 
+    def solve(self, driver: Driver) -> Steps:
+        driver.budget.report("Solving")
+        if self.uses_lp:
+            from rehydrate_solvers.sequence_form.lp import solve_lp
 
-def solve_problem(
-    problem: Problem,
-    budget: Budget,
-    earlier: StrategyTable | None = None,
-    checkpoint: Callable[[StrategyTable], object] | None = None,
-) -> StrategyTable:
-    if problem.uses_lp:
-        return _with_cost_of_lock(problem, _by_lp(problem, budget), budget)
-    run = _run_cfr(problem, budget, earlier, checkpoint)
-    try:
-        return _with_cost_of_lock(problem, _cfr_table(problem, run), budget)
-    except Stopped:
-        run.reopen()
-        return _cfr_table(problem, run)
+            strategy = solve_lp(self.form, self.free, self.locked, driver.budget)
+            return self._with_cost_of_lock(self.certified(strategy, "lp"), driver.budget)
+        variant = VARIANTS[self.request.method]
+        cfr = Cfr(self.form, variant, self.free, self.locked, thread_count())
+        run = Convergence(cfr, driver, self._stored_strategy(driver))
 
+        def so_far() -> Result:
+            settings = variant._asdict() | {"iterations": cfr.iterations}
+            strategy = run.tidied(run.best_strategy())
+            return self.certified(strategy, variant.method, settings, run.arrays())
 
-def _by_lp(problem: Problem, budget: Budget) -> StrategyTable:
-    from rehydrate_solvers.sequence_form.lp import solve_lp
+        yield from run.steps(so_far)
+        if not self.free.all():
+            yield Step("Pricing the lock", so_far=so_far, timed=False)
+        return self._with_cost_of_lock(so_far(), driver.budget)
 
-    return certified_table(
-        problem, solve_lp(problem.form, problem.free, problem.locked, budget), "lp"
-    )
-
-
-def _run_cfr(
-    problem: Problem,
-    budget: Budget,
-    earlier: StrategyTable | None,
-    checkpoint: Callable[[StrategyTable], object] | None,
-) -> Convergence:
-    variant = VARIANTS[problem.request.method]
-    run = Convergence(Cfr(problem.form, variant, problem.free, problem.locked, thread_count()))
-    if earlier is not None:
-        _resume(problem, run, earlier)
-    for _ in run.run(problem.request, budget):
-        if budget.spent:
-            break
-        if checkpoint is not None:
-            budget.now_and_then(lambda: checkpoint(_cfr_table(problem, run)))
-    return run
-
-
-def _resume(problem: Problem, run: Convergence, earlier: StrategyTable) -> None:
-    """Raises RehydrateError unless `earlier` is a checkpoint of this same problem."""
-    form, extras = problem.form, earlier.extras
-    settings = earlier.header.settings
-    held = ~form.by_sequence(problem.free, True)
-    if not (
-        all(settings.get(name) == value for name, value in run.cfr.variant._asdict().items())
-        and len(extras.get("resume.strategy", ())) == form.sequences
-        and np.array_equal(extras.get("locked", np.zeros(form.sets)), ~problem.free[form.key_order])
-        and np.array_equal(extras["resume.strategy"][held], problem.locked[held])
-    ):
-        raise RehydrateError(
-            f"That checkpoint was made with another method ({settings.get('asked')}) or lock. "
-            "Repeat the first command, or leave out resume."
+    def certified(
+        self,
+        strategy: Array,
+        method: str,
+        settings: dict[str, Any] | None = None,
+        arrays: dict[str, Array] | None = None,
+    ) -> Result:
+        """Any strategy, with what a best response to it proves."""
+        request, form, free = self.request, self.form, self.free
+        strategy = best_response.with_sensible_replies(form, strategy, free)
+        evidence, arrays = {}, dict(arrays or {})
+        if not free.all():
+            evidence["lock"] = {
+                "players": np.unique(form.set_player[~free]).tolist(),
+                "sets": int((~free).sum()),
+                "exploitability": best_response.certify(form, strategy, free).exploitability,
+            }
+            arrays["locked"] = (~free[form.key_order]).astype(np.uint8)
+        values, exploitability = best_response.certify(form, strategy)
+        return Result(
+            method,
+            form.key_kind,
+            values,
+            exploitability,
+            by_exact_method=method == "lp" and bool(free.all()),
+            rows=form.rows(strategy, best_response.action_values(form, strategy)),
+            arrays=arrays,
+            settings={"asked": request.method, "target": request.goal} | (settings or {}),
+            evidence=evidence,
         )
-    run.cfr.restore(extras, settings.get("iterations", 0))
-    run.curve = earlier.convergence
-    strategy = form.uniform()
-    strategy[form.row_sequences()] = earlier.rows.probability
-    run.best = (best_response.certify(form, strategy, problem.free).exploitability, strategy)
+
+    def _stored_strategy(self, driver: Driver) -> Array | None:
+        """The checkpoint's. Raises RehydrateError unless that is of this same problem."""
+        if (earlier := driver.earlier) is None:
+            return None
+        form, extras, settings = self.form, earlier.extras, earlier.header.settings
+        held = ~form.by_sequence(self.free, True)
+        if not (
+            VARIANTS[self.request.method]._asdict().items() <= settings.items()
+            and len(extras.get("resume.strategy", ())) == form.sequences
+            and np.array_equal(
+                extras.get("locked", np.zeros(form.sets)), ~self.free[form.key_order]
+            )
+            and np.array_equal(extras["resume.strategy"][held], self.locked[held])
+        ):
+            raise driver.cannot_resume(f"another method ({settings.get('asked')}) or lock")
+        strategy = form.uniform()
+        strategy[form.row_sequences()] = earlier.rows.probability
+        return strategy
+
+    def _with_cost_of_lock(self, result: Result, budget: Budget) -> Result:
+        """Solve the game without the lock too, and note what each player's value loses by it."""
+        if self.free.all():
+            return result
+        rival = solve_problem(Problem.unlocked(self.request, self.form), budget)
+        if not rival.header.finished:
+            budget.stop_if_interrupted()
+        result.evidence["lock"] |= {
+            "values_without": rival.values,
+            "exploitability_without": rival.exploitability,
+            "costs": np.subtract(rival.values, result.values).tolist(),
+        }
+        return result
 
 
-def _cfr_table(problem: Problem, run: Convergence) -> StrategyTable:
-    cfr, strategy = run.cfr, run.best_strategy()
-    # cfr and cfr+ stay exactly as OpenSpiel's are.
-    if problem.request.method not in ("cfr", "cfr+"):
-        allowed = problem.request.goal if problem.request.stops_at_goal else 0
-        strategy = best_response.purified(problem.form, strategy, problem.free, allowed)
-    extras = {"convergence": np.array(run.curve, np.float64).reshape(-1, 2)}
-    settings = cfr.variant._asdict() | {"iterations": cfr.iterations}
-    if not run.finished:
-        extras |= cfr.checkpoint()
-    return certified_table(problem, strategy, cfr.variant.method, settings, extras, run.finished)
+def solve_problem(problem: Problem, budget: Budget) -> StrategyTable:
+    return Driver(problem.request, budget).table(problem.solve)
 
 
 def certified_table(
@@ -142,42 +156,5 @@ def certified_table(
     extras: dict[str, Array] | None = None,
     finished: bool = True,
 ) -> StrategyTable:
-    """The table of any strategy, with the status that a best response to it proves."""
-    request, form, free = problem.request, problem.form, problem.free
-    strategy = best_response.with_sensible_replies(form, strategy, free)
-    values, exploitability = best_response.certify(form, strategy)
-    gap, evidence, extras = exploitability, {}, dict(extras or {})
-    if not free.all():
-        gap = best_response.certify(form, strategy, free).exploitability
-        players = np.unique(form.set_player[~free]).tolist()
-        evidence["lock"] = {"players": players, "sets": int((~free).sum()), "exploitability": gap}
-        extras["locked"] = (~free[form.key_order]).astype(np.uint8)
-    exact = method == "lp" and free.all() and gap <= EXACT_WITHIN * largest_return(request.game)
-    header = Header(
-        method=method,
-        keys=form.key_kind,
-        values=values,
-        status="exact" if exact else "bounded",
-        exploitability=exploitability,
-        target_met=gap <= request.goal,
-        finished=finished,
-        seed=request.seed,
-        settings={"asked": request.method, "target": request.goal} | (settings or {}),
-        evidence=evidence,
-    )
-    rows = form.rows(strategy, best_response.action_values(form, strategy))
-    return StrategyTable(request.game, header, rows, extras)
-
-
-def _with_cost_of_lock(problem: Problem, table: StrategyTable, budget: Budget) -> StrategyTable:
-    """Solve the game without the lock too, and note what each player's value loses by it."""
-    if problem.free.all() or not table.header.finished:
-        return table
-    rival = solve_problem(Problem.unlocked(problem.request, problem.form), budget)
-    if not rival.header.finished:
-        budget.stop_if_interrupted()
-    lock = table.header.evidence["lock"]
-    lock["values_without"] = rival.values
-    lock["exploitability_without"] = rival.exploitability
-    lock["costs"] = [free - held for free, held in zip(rival.values, table.values, strict=True)]
-    return table
+    """The table of a strategy that was found without the driver."""
+    return problem.certified(strategy, method, settings, extras).table(problem.request, finished)

@@ -2,9 +2,10 @@
 
 It may have either of two functions, and each returns None for parameters that it does not take:
 `search(game)` gives an ExactSearch of one deal, and `specialist(game, table)` a Specialist.
+It sets `PROVES_ANY_DEAL = True` if its search proves any deal at full size.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyspiel
 
@@ -12,16 +13,11 @@ from rehydrate_games.parts.rounds import Match
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
 from rehydrate_solvers.specialists.protocol import Specialist
-from rehydrate_solvers.support.plugins import module_for
-
-if TYPE_CHECKING:
-    from rehydrate_solvers.tables.table import StrategyTable
-
-# The games whose search proves any deal at full size. Asking the searches would load numba.
-PROVES_ANY_DEAL = frozenset({"abstrac", "obstacle_race", "uptake"})
+from rehydrate_solvers.support.plugins import constant_for, module_for
+from rehydrate_solvers.tables.table import StrategyTable
 
 
-def specialist_for(game: pyspiel.Game, table: "StrategyTable | None" = None) -> Specialist | None:
+def specialist_for(game: pyspiel.Game, table: StrategyTable | None = None) -> Specialist | None:
     specialist: Specialist | None = _made("specialist", game, table)
     return specialist
 
@@ -30,6 +26,10 @@ def deal_search(game: pyspiel.Game) -> ExactSearch | None:
     """A specialist for the deal in play. In a match it sees no further than that deal."""
     search: ExactSearch | None = _made("search", game)
     return search
+
+
+def proves_any_deal(game: pyspiel.Game) -> bool:
+    return bool(constant_for(game, __name__, "PROVES_ANY_DEAL"))
 
 
 def is_match(game: pyspiel.Game) -> bool:

@@ -17,6 +17,7 @@ from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.margin import MarginSearch
 
 CHECK_EVERY = 256  # positions
+PROVES_ANY_DEAL = True
 
 
 def search(game: CardGame) -> "AbstracSearch":

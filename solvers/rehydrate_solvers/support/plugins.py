@@ -1,19 +1,25 @@
 """Modules found at run time: a user's games and bots, also in workers, and ours for one game."""
 
+import ast
 import contextlib
 import importlib
 import importlib.util
 import os
+import pkgutil
 import sys
 import threading
 import types
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyspiel
 
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.spiel.game import CardGame
+
+# By a table's `keys`: the function of (game, table) that returns its Reader, or None.
+READERS = {"specialist": "specialists:specialist_for"}
 
 _sources: dict[str, bytes] = {}  # of the one-file modules that this process has
 _installing = threading.RLock()
@@ -84,9 +90,26 @@ def _search_in(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
+def late(name: str) -> Any:
+    """Our "module:name", for a layer below that module. It is imported only now."""
+    return pkgutil.resolve_name(f"rehydrate_solvers.{name}")
+
+
 def module_for(game: pyspiel.Game, package: str) -> types.ModuleType | None:
-    """The package's module of this game's name, imported now. Only our own games have any."""
-    if not (isinstance(game, CardGame) and game.is_built_in):
-        return None
-    name = f"{package}.{game.about.name}"
-    return None if importlib.util.find_spec(name) is None else importlib.import_module(name)
+    """The package's module of this game's name, imported now."""
+    spec = _spec_for(game, package)
+    return None if spec is None else importlib.import_module(spec.name)
+
+
+def constant_for(game: pyspiel.Game, package: str, name: str) -> Any:
+    """A literal in that module, or None. It is read from the text, as an import may load numba."""
+    spec = _spec_for(game, package)
+    for line in ast.parse(Path(spec.origin).read_bytes()).body if spec and spec.origin else ():
+        if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == name:
+            return ast.literal_eval(line.value)
+    return None
+
+
+def _spec_for(game: pyspiel.Game, package: str) -> ModuleSpec | None:
+    is_ours = isinstance(game, CardGame) and game.is_built_in
+    return importlib.util.find_spec(f"{package}.{game.about.name}") if is_ours else None

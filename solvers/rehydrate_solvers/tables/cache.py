@@ -43,7 +43,7 @@ def known_table(game: pyspiel.Game) -> StrategyTable | None:
     is_a_users = isinstance(game, CardGame) and not game.is_built_in
     own = _opened(cache_path(game), game)
     shipped = None if is_a_users else _opened(shipped_path(game), game)
-    if own is None or not (own.header.finished if own.specialist else own.near_equilibrium):
+    if own is None or not (own.header.finished if own.reader else own.near_equilibrium):
         return shipped
     return own if shipped is None or _doubt(own) <= _doubt(shipped) else shipped
 

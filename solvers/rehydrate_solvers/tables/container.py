@@ -13,10 +13,12 @@ import safetensors
 import safetensors.numpy
 
 from rehydrate_games.errors import RehydrateError
+from rehydrate_games.parts.text.files import parse_json
 from rehydrate_solvers.support.atomic_write import replacing
 from rehydrate_solvers.tables.rows import Array
 
 FORMAT = 1
+DAMAGE = (safetensors.SafetensorError, RehydrateError, KeyError, TypeError, ValueError)
 _TYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "I32": "<i4", "I16": "<i2", "U8": "u1"}
 
 
@@ -44,14 +46,12 @@ def read_container(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     try:
         with path.open("rb") as file:
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        with safetensors.safe_open(path, "np") as opened:
-            text = (opened.metadata() or {})["rehydrate"]
-        header = json.loads(text, parse_float=_number, parse_constant=_number)
+        header = stored_header(path)
         newer = header["format"] > FORMAT
         arrays = {} if newer else _mapped_arrays(mapped)
     except OSError as error:
         raise RehydrateError(f"Cannot read {path}: {error.strerror or error}.") from None
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+    except DAMAGE:
         raise RehydrateError(
             f"{path} is not a strategy table, or is cut short or damaged. Solve the game again."
         ) from None
@@ -64,17 +64,21 @@ def read_container(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     return header, arrays
 
 
-def _number(text: str) -> float:
-    """The checksum is of numbers, and would miss a change to their last digit's spelling."""
-    if repr(float(text)) != text:
-        raise ValueError(f"{text} is not a number as it was written")
-    return float(text)
+def stored_header(path: Path) -> Any:
+    """Quick at any size, as it is not held to the checksum. Raises OSError or one of DAMAGE."""
+    with safetensors.safe_open(path, "np") as opened:
+        text = (opened.metadata() or {})["rehydrate"]
+    header = parse_json(text, "The header")
+    # The checksum is of numbers, and would miss a change to their last digit's spelling.
+    if header["format"] <= FORMAT and json.dumps(header, allow_nan=False) != text:
+        raise ValueError("the header is not as it was written")
+    return header
 
 
 def _mapped_arrays(mapped: mmap.mmap) -> dict[str, Array]:
     # safetensors has checked the layout by now, but its own numpy reader would copy each array.
     data_start = 8 + int.from_bytes(mapped[:8], "little")
-    layout = json.loads(mapped[8:data_start])
+    layout = parse_json(mapped[8:data_start].decode(), "The layout")
     del layout["__metadata__"]
     data = np.frombuffer(mapped, np.uint8, offset=data_start)
     return {

@@ -1,37 +1,28 @@
 """Where a solve writes, such that an unfinished table never replaces a finished one."""
 
-import contextlib
 from pathlib import Path
 
 import pyspiel
 
 from rehydrate_games.errors import RehydrateError
-from rehydrate_solvers.support.atomic_write import (
-    CannotWrite,
-    check_room,
-    check_writable,
-    unfinished_beside,
-)
+from rehydrate_solvers.support.atomic_write import CannotWrite, check_room, check_writable
 from rehydrate_solvers.tables.container import NewerFormat, read_container
-from rehydrate_solvers.tables.rescuing import rescued
 from rehydrate_solvers.tables.table import StrategyTable, load_table
+from rehydrate_solvers.tables.unfinished import ResumableFile
 
 SURE_OF_A_CHECKPOINT = 1e9  # bytes: no solver makes such a table within a minute
 INPUT_ENDINGS = (".efg", ".ipynb", ".json", ".py")
 
 
-class Destination:
+class Destination(ResumableFile):
     def __init__(self, path: Path, game: pyspiel.Game) -> None:
         check_writable(path)
         _check_is_no_input(path)
-        self.path, self.game = path, game
-        self.aside = unfinished_beside(path)
-        self._resumes = False
+        super().__init__(path)
+        self.game, self._resumes = game, False
 
     def earlier(self, after: list[int]) -> StrategyTable | None:
-        """The table to resume, or None if no run got as far as writing one."""
-        path = self.aside if self.aside.exists() else self.path
-        if not path.exists():
+        if (path := self.latest()) is None:
             return None
         table = load_table(path)
         table.check_game(self.game)
@@ -48,22 +39,12 @@ class Destination:
 
     def save(self, table: StrategyTable) -> Path:
         try:
-            return self._saved(table)
+            return self.store(table.save, table.header.finished)
         except CannotWrite as refusal:
-            error = rescued(refusal, table.save, table.header.finished)
-            error.table = table
-            raise error from None
+            refusal.table = table
+            raise
 
-    def _saved(self, table: StrategyTable) -> Path:
-        if not table.header.finished and self._holds_finished_table():
-            table.save(self.aside)
-            return self.aside
-        table.save(self.path)
-        with contextlib.suppress(OSError):
-            self.aside.unlink()
-        return self.path
-
-    def _holds_finished_table(self) -> bool:
+    def must_be_spared(self) -> bool:
         try:
             return bool(read_container(self.path)[0].get("finished"))
         except RehydrateError as error:

@@ -10,6 +10,7 @@ import pyspiel
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.registry import game_string
+from rehydrate_solvers.support.plugins import READERS
 from rehydrate_solvers.support.spiel import KeyKind
 
 Status = Literal["exact", "bounded", "estimated"]
@@ -18,7 +19,7 @@ Status = Literal["exact", "bounded", "estimated"]
 @dataclasses.dataclass(frozen=True)
 class Header:
     method: str
-    keys: KeyKind | Literal["specialist"]
+    keys: str  # a KeyKind, or the name of a reader
     values: list[float]
     status: Status
     exploitability: float | None
@@ -36,7 +37,7 @@ class Header:
         gap = header.exploitability
         if not (
             header.status in get_args(Status)
-            and header.keys in (*get_args(KeyKind), "specialist")
+            and header.keys in (*get_args(KeyKind), *READERS)
             and isinstance(header.method, str)
             and all(isinstance(flag, bool) for flag in (header.target_met, header.finished))
             and all(isinstance(part, list) for part in (header.values, header.after))

@@ -1,14 +1,11 @@
 """Listing tables without reading their arrays."""
 
-import json
 from pathlib import Path
 
-import safetensors
-
-from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.registry import load_game
 from rehydrate_solvers.tables.cache import shipped_path
+from rehydrate_solvers.tables.container import DAMAGE, stored_header
 from rehydrate_solvers.tables.header import Header, fingerprint
 from rehydrate_solvers.tables.rows import Rows
 from rehydrate_solvers.tables.table import StrategyTable
@@ -25,11 +22,10 @@ def shipped_tables(game: CardGame) -> list[Path]:
 def summary_of(path: Path) -> StrategyTable | None:
     """A table's game and header alone, which is quick at any size. None if it does not open."""
     try:
-        with safetensors.safe_open(path, "np") as opened:
-            fields = json.loads((opened.metadata() or {})["rehydrate"])
+        fields = stored_header(path)
         game = load_game(fields["game"])
         header = Header.from_json(fields, game.num_players())
         same_rules = fields["fingerprint"] == fingerprint(game)
-    except (safetensors.SafetensorError, RehydrateError, OSError, KeyError, TypeError, ValueError):
+    except (OSError, *DAMAGE):
         return None
     return StrategyTable(game, header, Rows.of([])) if same_rules else None

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyspiel
@@ -16,10 +16,9 @@ from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.parts.spiel.state import DrawsItself, bare
 from rehydrate_games.registry import game_string, load_game, short_name
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.search.exact import ExactSearch, best_move_row
-from rehydrate_solvers.specialists import exact_search, specialist_for
-from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.support.plugins import READERS, late
 from rehydrate_solvers.support.spiel import (
+    KeyKind,
     State,
     has_a_value,
     key_of,
@@ -31,6 +30,7 @@ from rehydrate_solvers.support.spiel import (
 )
 from rehydrate_solvers.tables.container import read_container, write_container
 from rehydrate_solvers.tables.header import Header, Status, fingerprint, same_game
+from rehydrate_solvers.tables.reader import Reader
 from rehydrate_solvers.tables.rows import Array, Row, Rows, row_without_values
 
 SOLVED_WITHIN = 1e-3  # of the largest return
@@ -89,9 +89,15 @@ class StrategyTable(Policy, DrawsItself):
         return self.near_equilibrium and has_a_value(self.game)
 
     @functools.cached_property
-    def specialist(self) -> Specialist | None:
+    def reader(self) -> Reader | None:
+        """What answers from the table's own arrays. None for a table of rows."""
+        maker = READERS.get(self.header.keys)
+        return None if maker is None else cast(Reader | None, late(maker)(self.game, self))
+
+    @functools.cached_property
+    def specialist(self) -> Reader | None:
         """The reader of a specialist's own arrays. None for any other table."""
-        return specialist_for(self.game, self) if self.header.keys == "specialist" else None
+        return self.reader if self.header.keys == "specialist" else None
 
     def root(self) -> pyspiel.State:
         """The position that `value` speaks of: the start, or the one that `after` named."""
@@ -110,10 +116,9 @@ class StrategyTable(Policy, DrawsItself):
 
     def row_at(self, position: State, player: int) -> Row | None:
         """For a bare position, which must be of this table's game."""
-        if self.header.keys != "specialist":
-            return self.rows.find(player, key_of(position, player, self.header.keys))
-        assert self.specialist is not None
-        answer = self.specialist.answer(position, player, Budget())
+        if self.reader is None:
+            return self.rows.find(player, key_of(position, player, cast(KeyKind, self.header.keys)))
+        answer = self.reader.answer(position, player, Budget())
         return answer and answer.row
 
     def check_game(self, game: pyspiel.Game) -> None:
@@ -139,8 +144,8 @@ class StrategyTable(Policy, DrawsItself):
         return StrategyTable, (self.game, self.header, self.rows, self.extras)
 
     @functools.cached_property
-    def _search(self) -> ExactSearch:
-        return exact_search(self.game)
+    def _search(self) -> Any:
+        return late("specialists:exact_search")(self.game)
 
     def _row(self, state: pyspiel.State, player: int | None) -> Row | None:
         self.check_game(state.get_game())
@@ -152,10 +157,12 @@ class StrategyTable(Policy, DrawsItself):
         row = self.stored_row(state, player)
         if row is not None:
             return row
-        if self.method == "minimax":
-            return best_move_row(self._search, bare(state), "", Budget())
         labels = labels_of(state, player)
-        return row_without_values(player, "", labels, [1 / len(labels)] * len(labels))
+        odds = [1 / len(labels)] * len(labels)
+        if self.method == "minimax":
+            best = self._search.best_action(bare(state), Budget())
+            odds = [float(action == best) for action in labels]
+        return row_without_values(player, "", labels, odds)
 
 
 @names_wrong_types
@@ -189,9 +196,9 @@ def _check_readable(table: StrategyTable) -> None:
     """Raises ValueError or LookupError now for what would fail in the middle of a game."""
     keys, curve = table.header.keys, table.extras.get("convergence", np.empty((0, 2)))
     root = bare(table.root())
-    if keys == "specialist":
-        if table.specialist is None:
-            raise ValueError("its game has no specialist")
+    if keys in READERS:
+        if table.reader is None:
+            raise ValueError(f"its game has no {keys}")
     elif keys != knowledge_key_kind(table.game) and not hasattr(root, _KEY_METHODS.get(keys, "")):
         raise ValueError(f"its game has no {keys} keys")
     if curve.shape[1:] != (2,) or not np.isfinite(curve).all():

@@ -22,8 +22,8 @@ def _in_rows(table: StrategyTable) -> Iterator[str]:
         yield "A row's probabilities are negative or do not sum to 1."
     if np.isinf(rows.value).any():
         yield "An action value is infinite."
-    if table.header.keys == "specialist" and len(rows):
-        yield "It has rows, which a specialist never writes."
+    if table.reader is not None and len(rows):
+        yield "It has rows, which a table with arrays of its own never has."
 
 
 def _in_claims(table: StrategyTable, tolerance: float) -> Iterator[str]:
@@ -45,7 +45,7 @@ def _in_claims(table: StrategyTable, tolerance: float) -> Iterator[str]:
 
 
 def _in_method(table: StrategyTable) -> Iterator[str]:
-    header, specialist = table.header, table.specialist
+    header, reader = table.header, table.reader
     searched = table.method == "minimax"
     if searched and not spiel.is_searchable(table.game):
         yield "Minimax cannot have solved this game."
@@ -53,10 +53,10 @@ def _in_method(table: StrategyTable) -> Iterator[str]:
         yield "Minimax cannot have written rows by information state."
     if table.method == "mccfr" and table.status != "estimated":
         yield f"Sampling cannot have proved this table {table.status}."
-    if header.after and not (specialist.takes_after if specialist else searched):
+    if header.after and not (reader.takes_after if reader else searched):
         yield f"The method {quoted(table.method)} cannot have started in the middle of this game."
     is_locked = "lock" in header.evidence
-    if is_locked and (searched or specialist):
+    if is_locked and (searched or reader):
         yield f"The method {quoted(table.method)} cannot have kept a lock in this game."
     elif is_locked and np.shape(table.extras.get("locked", 0)) != (len(table.rows),):
         yield "It tells of a lock, but does not mark the rows that are locked."

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -34,8 +35,8 @@ def verify_table(table: StrategyTable, budget: Budget, quick: bool = False) -> V
     verdict = Verdict(contradictions(table, _tolerance(table)))
     if not verdict.ok:
         return verdict
-    if table.specialist is not None:
-        verdict = table.specialist.verify(budget, quick)
+    if table.reader is not None:
+        verdict = table.reader.verify(budget, quick)
     elif table.status == "estimated":
         verdict.unchecked += UNCHECKED_IN_ESTIMATES
     elif table.method == "minimax":
@@ -138,8 +139,7 @@ def _verify_by_search(table: StrategyTable, budget: Budget, verdict: Verdict) ->
 def _stored_positions(table: StrategyTable) -> Iterator[tuple[spiel.State, Row]]:
     """Each stored row lies just beyond another one, or beyond chance."""
     waiting, seen = [bare(table.root())], set[str]()
-    kind = table.header.keys
-    assert kind != "specialist"
+    kind = cast(spiel.KeyKind, table.header.keys)
     while waiting:
         position = waiting.pop()
         player = position.current_player()

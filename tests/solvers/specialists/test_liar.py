@@ -108,8 +108,8 @@ def test_folding_changes_neither_the_value_nor_a_best_response(parameters, monke
 
 
 def test_the_proof_exposes_a_wrong_cut(monkeypatch):
-    real = cuts.Node._moves
-    monkeypatch.setattr(cuts.Node, "_moves", lambda node, hand, _: real(node, hand, True))
+    real = cuts.PublicNode._moves
+    monkeypatch.setattr(cuts.PublicNode, "_moves", lambda node, hand, _: real(node, hand, True))
     table = solved("suits=2,ranks=4")
     assert table.header.evidence["cut_exploitability"] < 1e-9
     assert (table.status, table.solved) == ("bounded", False)

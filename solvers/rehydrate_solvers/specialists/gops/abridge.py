@@ -7,8 +7,8 @@ import dataclasses
 import sys
 
 from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.specialists.gops import GopsSpecialist
 from rehydrate_solvers.specialists.gops.solution import Solution
-from rehydrate_solvers.specialists.gops.solve import GopsSpecialist
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
 LARGEST_LAYER = 250_000  # positions

@@ -4,12 +4,13 @@ Ross (1971) gives the recursion, and Rhoads and Bartholdi (2012) the merging of 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from rehydrate_solvers.budget import Budget, thread_count
+from rehydrate_solvers.budget import thread_count
+from rehydrate_solvers.driver import Step
 from rehydrate_solvers.specialists.gops import kernel
 from rehydrate_solvers.specialists.gops.matrix_game import value_of
 from rehydrate_solvers.specialists.gops.positions import Bids, Layer, Start, bids_of, rounds_of
@@ -19,7 +20,7 @@ from rehydrate_solvers.tables.rows import Array
 GAMES_PER_CALL = 300_000
 
 
-class Step:
+class Backup:
     """Computes rows of one layer from the values of the layer below."""
 
     def __init__(self, start: Start, layer: Layer, below: Layer, below_values: Array) -> None:
@@ -77,25 +78,24 @@ class Induction:
         if not solution.values:
             solution.add(layers[0], final_values(layers[0]))
 
-    def run(self, budget: Budget, pause: Callable[[], object] = lambda: None) -> Solution:
-        """Calls `pause` often. Raises Stopped once `effort` is spent, and can then run again."""
+    def steps(self) -> Iterator[Step]:
         solution, work = self.solution, [layer.size * layer.cards**3 for layer in self.layers]
         if not kernel.solve_ladders.signatures:
-            budget.report("Loading the search (the first run compiles it)")
+            yield Step("Loading the search (the first run compiles it)", timed=False)
         for layer in self.layers[max(solution.values) + 1 :]:
             cards, values, done = layer.cards, np.empty(layer.shape), 0
             if self.begun is not None:
                 done = len(self.begun)
                 values[:done] = self.begun
-            step = Step(solution.start, layer, self.layers[cards - 1], solution.values[cards - 1])
-            for rows, block in step.blocks(np.arange(done, len(values))):
+            backup = Backup(
+                solution.start, layer, self.layers[cards - 1], solution.values[cards - 1]
+            )
+            for rows, block in backup.blocks(np.arange(done, len(values))):
                 values[rows], done = block, done + len(rows)
                 self.begun = values[:done]
                 so_far = sum(work[:cards]) + work[cards] * done / len(values)
-                budget.report("Working backwards", so_far, sum(work), f"hands of {cards} cards")
                 if done < len(values) or layer is not self.layers[-1]:
-                    budget.spend(block.size)
-                    pause()
+                    detail = f"hands of {cards} cards"
+                    yield Step("Working backwards", so_far, sum(work), detail, positions=block.size)
             solution.add(layer, values)
             self.begun = None
-        return solution

@@ -2,7 +2,8 @@
 
 A game with entries in [1, 2] is the programme "maximise sum(y) subject to A y <= 1" (Dantzig,
 1951). Lanes take their own pivots, so choices are made with masks and never with branches.
-No answer is trusted: best responses to both strategies bound each value."""
+No answer is trusted: best responses to both strategies bound each value.
+"""
 
 import operator
 from typing import Any

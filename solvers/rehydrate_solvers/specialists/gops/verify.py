@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.specialists.gops.induction import Step, final_values
+from rehydrate_solvers.specialists.gops.induction import Backup, final_values
 from rehydrate_solvers.specialists.gops.positions import layers_from
 from rehydrate_solvers.specialists.gops.solution import MOST_TO_SOLVE, Solution
 from rehydrate_solvers.tables.header import Status
@@ -38,7 +38,7 @@ def verify_solution(stored: Solution, status: Status, budget: Budget, quick: boo
             continue
         if stride > 1:
             verdict.unchecked.append(f"All but 1 in {stride} of the values of {cards} cards.")
-        step = Step(stored.start, layer, below, later)
+        step = Backup(stored.start, layer, below, later)
         later = np.empty(layer.shape) if claimed is None else claimed
         for rows, block in step.blocks(np.arange(0, len(later), stride)):
             budget.report(f"Checking hands of {cards} cards", int(rows[-1]), len(later))

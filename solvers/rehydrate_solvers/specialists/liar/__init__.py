@@ -2,31 +2,27 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-import pyspiel
 
 from rehydrate_games.liar import Liar, LiarSettings
 from rehydrate_games.parts.cards.card import Cards, join_cards
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.request import Request
+from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.folding import roots, unlike_moves
 from rehydrate_solvers.specialists.liar.public import ends_game
 from rehydrate_solvers.specialists.liar.strategy import Strategy
 from rehydrate_solvers.specialists.liar.symmetry import cards_in
-from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
+from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
+from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
-
-if TYPE_CHECKING:
-    from rehydrate_solvers.tables.table import StrategyTable
 
 MOST_SETS, MOST_SETS_UNASKED = 2_000_000, 12_000
 
 
-def specialist(game: CardGame, table: "StrategyTable | None") -> Specialist | None:
+def specialist(game: CardGame, table: StrategyTable | None) -> Specialist | None:
     assert isinstance(game.settings, LiarSettings)
     if game.settings.deal or rough_sets(game.settings) > MOST_SETS:
         return None
@@ -51,23 +47,16 @@ class LiarSpecialist(Specialist):
     name = "Liar! public tree"
     leaves_small_games = True
 
-    def __init__(self, game: CardGame, table: "StrategyTable | None") -> None:
+    def __init__(self, game: CardGame, table: StrategyTable | None) -> None:
         super().__init__(game, table)
         assert isinstance(game.settings, LiarSettings)
         self.settings = game.settings
         self.strategy = None if table is None else Strategy(table.extras)
 
-    def solve(
-        self,
-        request: Request,
-        root: pyspiel.State,
-        budget: Budget,
-        earlier: "StrategyTable | None",
-        checkpoint: Checkpoint | None,
-    ) -> "StrategyTable":
-        from rehydrate_solvers.specialists.liar.solve import Solve
+    def solve(self, driver: Driver) -> Steps:
+        from rehydrate_solvers.specialists.liar.solve import solve
 
-        return Solve(self.name, request, budget).table(earlier, checkpoint)
+        return solve(driver, self.name)
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
         from rehydrate_solvers.specialists.liar.verify import check
@@ -77,7 +66,7 @@ class LiarSpecialist(Specialist):
 
     def answer(self, position: Liar, player: int, budget: Budget) -> Answer | None:
         if self.table is None and rough_sets(self.settings) <= MOST_SETS_UNASKED:
-            self.table = self.solve(Request(self.game), None, Budget(), None, None)
+            self.table = self.solved_unasked()
             self.strategy = Strategy(self.table.extras)
         if self.table is None or self.strategy is None:
             return None

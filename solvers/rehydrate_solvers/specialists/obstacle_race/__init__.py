@@ -26,6 +26,7 @@ SWEEPS_KEPT = 4
 
 DISTINCT_RANKS = sorted(set(RANKS))
 RANK_PLAYED = [DISTINCT_RANKS.index(rank) for rank in RANKS]
+PROVES_ANY_DEAL = True
 
 
 def search(game: CardGame) -> "ObstacleRaceSearch | None":

@@ -7,44 +7,44 @@ those: exactly in a small deck, and from a model's values in a large one.
 import functools
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pyspiel
 
 from rehydrate_games.parts.cards.card import join_cards
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.poker_menteur import TAKE, Phase, PokerMenteur, PokerMenteurSettings
 from rehydrate_games.poker_menteur.poker_hands import in_words
 from rehydrate_solvers.budget import Budget, Stopped
-from rehydrate_solvers.request import Request
+from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.specialists.poker_menteur import choices, crowd
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide, count_positions
 from rehydrate_solvers.specialists.poker_menteur.hands import Situation, hands_of, suits_matter
 from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_values
 from rehydrate_solvers.specialists.poker_menteur.side_cards import SideCardGuide, model_for
+from rehydrate_solvers.specialists.poker_menteur.solve import NAME, estimated, solve_stages
 from rehydrate_solvers.specialists.poker_menteur.stage import Stage
-from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
+from rehydrate_solvers.specialists.poker_menteur.verify import check
+from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.tables.cache import known_table
+from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Array, Row
+from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
-
-if TYPE_CHECKING:
-    from rehydrate_solvers.tables.table import StrategyTable
 
 MOST_STAGES, MOST_STAGES_UNASKED = 50_000_000, 100_000
 MOST_SECONDS_UNASKED = 9
 MOST_HANDS_FOR_SIDE_CARDS = 600  # in a model that is solved unasked
 
 
-def specialist(game: CardGame, table: "StrategyTable | None") -> Specialist | None:
+def specialist(game: CardGame, table: StrategyTable | None) -> Specialist | None:
     return None if game.settings.deal else PokerMenteurSpecialist(game, table)
 
 
 class PokerMenteurSpecialist(Specialist):
-    name = "Poker Menteur stages"
+    name = NAME
 
-    def __init__(self, game: CardGame, table: "StrategyTable | None") -> None:
+    def __init__(self, game: CardGame, table: StrategyTable | None) -> None:
         super().__init__(game, table)
         assert isinstance(game.settings, PokerMenteurSettings)
         self.settings, self.hands = game.settings, hands_of(game.settings)
@@ -55,23 +55,12 @@ class PokerMenteurSpecialist(Specialist):
         if table is not None:
             self.guide = self._guide_of(table)
 
-    def solve(
-        self,
-        request: Request,
-        root: pyspiel.State,
-        budget: Budget,
-        earlier: "StrategyTable | None",
-        checkpoint: Checkpoint | None,
-    ) -> "StrategyTable":
-        from rehydrate_solvers.specialists.poker_menteur import solve
-
+    def solve(self, driver: Driver) -> Steps:
         if self.proves:
-            return solve.exact_table(ExactGuide(self.hands), request, budget, earlier, checkpoint)
-        return solve.estimated_table(model_for(self.hands), request, budget)
+            return (yield from solve_stages(driver, ExactGuide(self.hands)))
+        return estimated(model_for(self.hands), driver.request, driver.budget)
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
-        from rehydrate_solvers.specialists.poker_menteur.verify import check
-
         assert self.table is not None
         assert self.guide is not None
         return check(self.table, self.guide, budget, quick)
@@ -114,8 +103,6 @@ class PokerMenteurSpecialist(Specialist):
     @functools.cached_property
     def guide(self) -> ExactGuide | ModelGuide | None:
         """With no table: that of a game with the same rounds, or what can be solved at once."""
-        from rehydrate_solvers.tables.cache import known_table
-
         for target in dict.fromkeys([self.settings.target, 3, 1]):  # the score changes no round
             table = known_table(self.game.with_parameters(players=2, target=target))
             if table is None or table.specialist is None:
@@ -123,7 +110,7 @@ class PokerMenteurSpecialist(Specialist):
             if self.solves or "model_values" in table.extras:
                 return self._guide_of(table)
         if self.proves and self.stages <= MOST_STAGES_UNASKED:
-            return self._guide_of(self.solve(Request(self.game), None, Budget(), None, None))
+            return self._guide_of(self.solved_unasked())
         is_small = len(self.hands) <= MOST_HANDS_FOR_SIDE_CARDS
         guide = model_for(self.hands) if is_small else ModelGuide(self.hands)
         try:

@@ -11,7 +11,8 @@ those of each outcome and claim, the holder maximises  sum(y * taken) - sum(s)  
 all of them nonnegative. The price of a claim's row is the judge's probability of a challenge.
 
 Claims are listed from the highest down, and a lower one only adds columns and a slack row. So one
-run of the revised simplex method, with an explicit inverse, solves the stage for every claim."""
+run of the revised simplex method, with an explicit inverse, solves the stage for every claim.
+"""
 
 from typing import NamedTuple
 

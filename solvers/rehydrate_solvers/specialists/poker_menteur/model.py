@@ -85,7 +85,7 @@ class ModelGuide(Guide):
         return {"model_values": self.values}
 
     def solve(self, budget: Budget) -> None:
-        """Raises Stopped if `effort` runs out."""
+        """Raises Stopped if the budget runs out."""
         self._sweep(budget, self._transitions(budget), lambda claim: self.values[:, claim])
 
     def _sweep(self, budget: Budget, transitions: Array, takers: Callable[[int], Array]) -> None:

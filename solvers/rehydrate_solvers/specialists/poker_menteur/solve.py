@@ -5,17 +5,15 @@ import itertools
 from typing import Any
 
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide
 from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.responses import local_best_response
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_values
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide, Stage
-from rehydrate_solvers.specialists.protocol import Checkpoint
 from rehydrate_solvers.support.spiel import both_values
-from rehydrate_solvers.tables.header import Header
-from rehydrate_solvers.tables.rows import Array, Rows
-from rehydrate_solvers.tables.table import StrategyTable
+from rehydrate_solvers.tables.rows import Array
 
 NAME = "Poker Menteur stages"
 PROVED_WITHIN = 1e-9
@@ -31,22 +29,16 @@ def opening_values(guide: Guide) -> tuple[float, float]:
     )
 
 
-def exact_table(
-    guide: ExactGuide,
-    request: Request,
-    budget: Budget,
-    earlier: StrategyTable | None,
-    checkpoint: Checkpoint | None,
-) -> StrategyTable:
-    budget.expect_bytes(guide.values.nbytes)
-    done = 0
-    if earlier is not None:
+def solve_stages(driver: Driver, guide: ExactGuide) -> Steps:
+    driver.budget.expect_bytes(guide.values.nbytes)
+    done, arrays = 0, {"stage_values": guide.values}
+    if (earlier := driver.earlier) is not None:
         guide.values[:], done = earlier.extras["stage_values"], earlier.header.evidence["positions"]
 
-    def unfinished() -> StrategyTable:
-        return _table(request, {"stage_values": guide.values}, None, {"positions": done})
+    def so_far() -> Result:
+        return _result(driver.request, arrays, None, {"positions": done})
 
-    budget.report("Loading the solver (the first run compiles it)")
+    yield Step("Loading the solver (the first run compiles it)", timed=False)
     total = guide.positions.reachable
     for position, hand, stock, least in itertools.islice(guide.positions.backwards(), done, None):
         row, gap = guide.recomputed(hand, stock, least)
@@ -55,15 +47,11 @@ def exact_table(
         guide.values[position, : len(row)] = row
         done += 1
         if done % POSITIONS_PER_REPORT == 0:
-            budget.report("Solving the stages", done, total, f"{done:,} positions")
-            if budget.spent:
-                return unfinished()
-            if checkpoint is not None:
-                budget.now_and_then(lambda: checkpoint(unfinished()))
-    return _table(request, {"stage_values": guide.values}, guide, {"positions": done})
+            yield Step("Solving the stages", done, total, f"{done:,} positions", so_far)
+    return _result(driver.request, arrays, guide, {"positions": done})
 
 
-def estimated_table(guide: ModelGuide, request: Request, budget: Budget) -> StrategyTable:
+def estimated(guide: ModelGuide, request: Request, budget: Budget) -> Result:
     """`iterations` is the number of rounds that the lower bound plays in each seat."""
     budget.expect_bytes(sum(array.nbytes for array in guide.arrays.values()))
     guide.solve(budget)
@@ -78,28 +66,25 @@ def estimated_table(guide: ModelGuide, request: Request, budget: Budget) -> Stra
         f"so its exploitability is at least {max(low, 0):.3f}."
     )
     evidence = {"exploiter_95": [low, high], "rounds": rounds, "notes": [note]}
-    return _table(request, guide.arrays, guide, evidence)
+    return _result(request, guide.arrays, guide, evidence)
 
 
-def _table(
+def _result(
     request: Request, arrays: dict[str, Array], guide: Guide | None, evidence: dict[str, Any]
-) -> StrategyTable:
+) -> Result:
     """With no guide it is a checkpoint, which claims nothing."""
-    is_exact, value = isinstance(guide, ExactGuide), 0.0
+    value = 0.0
     if guide is None:
         evidence["notes"] = ["The value is not known until the last stage is solved."]
     else:
         evidence["round_value"], value = opening_values(guide)
-    header = Header(
-        method="lp",
-        keys="specialist",
-        values=both_values(request.game, value),
-        status="exact" if is_exact else "estimated",
-        exploitability=0.0 if is_exact else None,
-        target_met=is_exact,
-        finished=guide is not None,
-        seed=request.seed,
+    return Result(
+        "lp",
+        "specialist",
+        both_values(request.game, value),
+        exploitability=0.0 if isinstance(guide, ExactGuide) else None,
+        by_exact_method=True,
+        arrays=arrays,
         settings={"asked": "auto", "search": NAME, "target": request.goal},
         evidence=evidence,
     )
-    return StrategyTable(request.game, header, Rows.of([]), arrays)

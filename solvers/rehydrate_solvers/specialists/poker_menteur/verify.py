@@ -13,7 +13,7 @@ from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.solve import (
     POSITIONS_PER_REPORT,
     PROVED_WITHIN,
-    estimated_table,
+    estimated,
     opening_values,
 )
 from rehydrate_solvers.support.spiel import both_values
@@ -83,12 +83,12 @@ def _check_model(
     if request is None or not is_interval or not is_number(request.iterations):
         verdict.faults.append("It does not say how its exploiter was played, or what that won.")
         return
-    fresh = estimated_table(type(guide)(guide.hands), request, budget)
-    pairs = [(fresh.extras[name], own) for name, own in guide.arrays.items()]
+    fresh = estimated(type(guide)(guide.hands), request, budget)
+    pairs = [(fresh.arrays[name], own) for name, own in guide.arrays.items()]
     if not all(np.allclose(*pair, rtol=0, atol=1e-6) for pair in pairs):
         verdict.faults.append("Its values are not those of the model.")
     # Another machine may round its way to another of several equal moves, and so to other games.
-    low, high = fresh.header.evidence["exploiter_95"]
+    low, high = fresh.evidence["exploiter_95"]
     stated_low, stated_high = evidence["exploiter_95"]
     found = f"The exploiter wins {low:+.3f} to {high:+.3f}"
     if not (stated_low <= high and low <= stated_high):

@@ -15,11 +15,12 @@ from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.put import PutSettings
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.request import Request
-from rehydrate_solvers.specialists.protocol import Answer, Checkpoint, Specialist
+from rehydrate_solvers.driver import Driver, Steps
+from rehydrate_solvers.specialists.protocol import Specialist
 from rehydrate_solvers.specialists.put.stages import Schedule, Solved, Stage, from_arrays
 from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.cache import known_table
+from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import SOLVED_WITHIN, StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
@@ -56,25 +57,18 @@ class PutSpecialist(Specialist):
         """The table's."""
         return Schedule.of(self.settings, self.solved)
 
-    def solve(
-        self,
-        request: Request,
-        root: pyspiel.State,
-        budget: Budget,
-        earlier: StrategyTable | None,
-        checkpoint: Checkpoint | None,
-    ) -> StrategyTable:
+    def solve(self, driver: Driver) -> Steps:
         from rehydrate_solvers.specialists.put.solve import Writer, solve_afresh
 
+        request, root = driver.request, driver.root
         if _is_in_mid_deal(root):
             raise RehydrateError(
                 "Those moves stop in mid-deal. Name each hand's cards with `deal`."
             )
-        asks_for_work = request.target or request.iterations or earlier is not None
+        asks_for_work = request.target or request.iterations or driver.earlier is not None
         if not asks_for_work and (known := self._known(own_too=bool(root.history()))):
-            return Writer(self.name, request, root, SOLVED_WITHIN).table(*known)
-        writer = Writer(self.name, request, root, request.goal)
-        return solve_afresh(self.settings, writer, budget, earlier, checkpoint)
+            return Writer(self.name, driver, SOLVED_WITHIN).result(*known)
+        return (yield from solve_afresh(self.settings, Writer(self.name, driver, request.goal)))
 
     def _known(self, own_too: bool) -> tuple[Schedule, dict[Stage, Solved]] | None:
         """This match's stages, from a stored table that solves it.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rehydrate_games.errors import RehydrateError
-from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import Result, Step
 from rehydrate_solvers.specialists.put.building import tree_of
 from rehydrate_solvers.specialists.put.hand import HandStrategy
 from rehydrate_solvers.specialists.put.holdings import most_draws
@@ -21,6 +21,7 @@ from rehydrate_solvers.tables.rows import Array
 TRAINING_SHARE = 0.7  # of a hand's tolerance; rounding may take the rest
 ROUNDING = 2e-4  # the error of one choice, as a share of that tolerance
 SETTLED = 1e-10
+STAGE = "Solving each score"
 FEWEST_ITERATIONS = 20  # between checks, which cost about four
 SEQUENCES_PER_SLICE = 10_000_000  # about a tenth of a second
 
@@ -35,12 +36,12 @@ def bounds_of(strategy: HandStrategy, stakes: list[Stakes]) -> Bounds:
     )
 
 
-def run_in_slices(trainer: Trainer, until: int, budget: Budget) -> Iterator[None]:
-    """Takes at least one slice, so that there is an average to play."""
+def run_in_slices(trainer: Trainer, until: int) -> Iterator[int]:
+    """Yields the iterations done. A stop comes after a slice, so there is an average to play."""
     most = max(1, SEQUENCES_PER_SLICE // trainer.tree.size)
-    while trainer.iterations < until and not (trainer.iterations and budget.spent):
+    while trainer.iterations < until:
         trainer.run(min(until - trainer.iterations, most))
-        yield
+        yield trainer.iterations
 
 
 class Check(NamedTuple):
@@ -56,7 +57,6 @@ class Induction:
     schedule: Schedule
     tolerance: float  # the exploitability allowed within one hand
     most_iterations: float  # for one hand
-    budget: Budget
     solved: dict[Stage, Solved] = dataclasses.field(default_factory=dict)
     trainers: dict[Stage, Trainer] = dataclasses.field(default_factory=dict)  # of an open group
 
@@ -65,27 +65,30 @@ class Induction:
         self._total = len(self.schedule.stages)
         self._checks: dict[Stage, Check] = {}
         self._waiting: list[Stage] = []  # for their turn to be trained
-        self._open_state: dict[str, Array] = {}
+        self.open_state: dict[str, Array] = {}
 
-    def run(self, after_each_group: Callable[[], object]) -> bool:
-        """Whether it finished. If not, an open group is stored as it stands."""
+    def steps(self, so_far: Callable[[], Result] | None = None) -> Iterator[Step]:
+        """A checkpoint can be written between groups. After a stop, call `break_off`."""
         for group in self.schedule.groups or []:
             if group[0] in self.solved:
                 continue
-            if self.budget.spent and self.solved and not self.trainers:
-                return False
+            if self.solved and not self.trainers:
+                yield Step(STAGE, len(self.solved), self._total, so_far=so_far)
             if not self._reuse(group[0]):
-                finished = self._train(group)
+                yield from self._train(group)
                 self._store({stage: self._packed(stage) for stage in group})
-                if not finished:
-                    return False
             self.trainers = {}
-            after_each_group()
-        return True
 
-    def open_state(self) -> dict[str, Array]:
-        """The group in training as it was at the stop, for a resumed run to go on unchanged."""
-        return self._open_state
+    def break_off(self) -> None:
+        """Keep the open group's state for a resumed run, and only then store it as it stands."""
+        group = next((g for g in self.schedule.groups or [] if g[0] in self.trainers), [])
+        self.open_state = {name: a for stage in group for name, a in self._state(stage).items()}
+        for stage in self._waiting:
+            self.trainers[stage].stakes = self._stakes(stage)
+            if not self.trainers[stage].iterations:
+                next(self._advance(stage))
+            self._check(stage)
+        self._store({stage: self._packed(stage) for stage in group})
 
     def resume(self, solved: dict[Stage, Solved], arrays: dict[str, Array]) -> None:
         for stage, part in solved.items():
@@ -141,7 +144,7 @@ class Induction:
         self._store({stage: (strategy, near.packed)})
         return True
 
-    def _train(self, group: list[Stage]) -> bool:
+    def _train(self, group: list[Stage]) -> Iterator[Step]:
         """What a draw is worth depends on the group itself, so that is revised at each check."""
         goal, draws = TRAINING_SHARE * self.tolerance, most_draws(self.tree.shape)
         if not self.trainers:
@@ -155,30 +158,19 @@ class Induction:
 
         while waiting := self._waiting or list(filter(is_open, group)):
             self._waiting = waiting
-            if not self._advance(waiting[0], goal):
-                self._break_off(group, goal)
-                return False
+            yield from self._advance(waiting[0])
             self._check(waiting.pop(0))
-        return True
 
-    def _break_off(self, group: list[Stage], goal: float) -> None:
-        """Keep the state, and only then give each stage a strategy that can be stored."""
-        self._open_state = {name: a for stage in group for name, a in self._state(stage).items()}
-        for stage in self._waiting:
-            self._advance(stage, goal)
-            self._check(stage)
-
-    def _advance(self, stage: Stage, goal: float) -> bool:
-        """Train until the next check is due. False if it was stopped sooner."""
+    def _advance(self, stage: Stage) -> Iterator[Step]:
+        """Train until the next check is due."""
+        goal = TRAINING_SHARE * self.tolerance
         trainer, (done, gap, _) = self.trainers[stage], self._checks[stage]
         trainer.stakes = self._stakes(stage)
         # Exploitability seldom falls faster than 1 / iterations ** 2.
         growth = min(max(math.sqrt(gap / goal) - 1, 1 / 16), 1) if goal else 1
         due = min(done + max(FEWEST_ITERATIONS, int(done * growth)), self.most_iterations)
-        for _ in run_in_slices(trainer, int(due), self.budget):
-            detail = f"{stage}, {trainer.iterations:,} iterations"
-            self.budget.report("Solving each score", len(self.solved), self._total, detail)
-        return trainer.iterations >= due
+        for iterations in run_in_slices(trainer, int(due)):
+            yield Step(STAGE, len(self.solved), self._total, f"{stage}, {iterations:,} iterations")
 
     def _check(self, stage: Stage) -> None:
         trainer = self.trainers[stage]

@@ -1,11 +1,12 @@
 """The strategy for any hand of a match: a stored one, or else one made on the spot."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.put import CALLS, Put, PutSettings
-from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.specialists.protocol import Answer
+from rehydrate_solvers.budget import Budget, Stopped
+from rehydrate_solvers.driver import Step, follow
 from rehydrate_solvers.specialists.put.advice import Reader, Turn
 from rehydrate_solvers.specialists.put.building import tree_of
 from rehydrate_solvers.specialists.put.holdings import holdings
@@ -14,6 +15,7 @@ from rehydrate_solvers.specialists.put.packing import unpack
 from rehydrate_solvers.specialists.put.stages import Bounds, Schedule, Solved, Stage, shape_of
 from rehydrate_solvers.specialists.put.training import Trainer
 from rehydrate_solvers.tables.header import Status
+from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
 
 SEQUENCES_KEPT = 10_000_000  # of unpacked strategies, at 40 bytes each
@@ -39,9 +41,13 @@ class Player:
         player = cls(schedule, {}, "estimated")
         if not 0 < len(schedule.stages) * ITERATIONS_UNASKED <= player.iterations_unasked:
             return player
-        induction = Induction(schedule, TOLERANCE_UNASKED, ITERATIONS_UNASKED, budget)
-        finished = induction.run(lambda: None)
-        return cls(schedule, induction.solved, "bounded" if finished else "estimated")
+        induction = Induction(schedule, TOLERANCE_UNASKED, ITERATIONS_UNASKED)
+        try:
+            follow(induction.steps(), budget)
+        except Stopped:
+            induction.break_off()
+            return cls(schedule, induction.solved, "estimated")
+        return cls(schedule, induction.solved, "bounded")
 
     @property
     def iterations_unasked(self) -> int:
@@ -90,6 +96,7 @@ class Player:
                 raise RehydrateError(f"The table is damaged: {error}. Solve it again.") from None
         trainer = Trainer(self.tree, stakes)
         iterations = min(self.iterations_unasked, ITERATIONS_UNASKED)
-        for _ in run_in_slices(trainer, iterations, budget):
-            budget.report("Thinking", trainer.iterations, iterations)
+        with contextlib.suppress(Stopped):
+            slices = run_in_slices(trainer, iterations)
+            follow((Step("Thinking", done, iterations) for done in slices), budget)
         return Reader(trainer.average_strategy(), stakes)

@@ -12,6 +12,7 @@ from rehydrate_solvers.specialists.uptake import kernel as kernel
 
 LARGEST_TABLE_BITS = 22  # buckets of 64 bytes: 256 MB
 USUAL_WINNING_RANK = 6
+PROVES_ANY_DEAL = True
 
 
 def search(game: CardGame) -> "UptakeSearch":

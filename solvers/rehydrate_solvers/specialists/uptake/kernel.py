@@ -121,7 +121,7 @@ def canonical_key(board: Ints, cards: int, bar: int, turn: int, blocking: int) -
 
 
 # The table has buckets of four entries, one cache line. An entry is the two words of a key, with
-# the answer under the first and three bits of effort under the second. Threads share the table
+# the answer under the first and three bits of cost under the second. Threads share the table
 # without locks, so the second word is masked by the first: a half-written entry then fits no key
 # (Hyatt and Mann, 2002).
 

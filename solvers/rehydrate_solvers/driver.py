@@ -1,0 +1,195 @@
+"""The one driver of all solvers. It owns the clock, Ctrl-C, SIGTERM, checkpoints and the header.
+
+A solver is a generator function. It takes the `Driver`, yields a `Step` often, and returns a
+`Result`. To stop it, the driver raises `Stopped` at a step, as a deep search does by itself, and
+makes a table of the last `so_far` that it was offered. A solver with a last phase catches
+`TimeIsUp`, and goes on with steps that are not `timed`.
+"""
+
+import contextlib
+import dataclasses
+import time
+from collections.abc import Callable, Generator, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pyspiel
+
+from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.budget import Budget, Stopped
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.support.spiel import largest_return
+from rehydrate_solvers.tables.destination import Destination
+from rehydrate_solvers.tables.header import Header, Status
+from rehydrate_solvers.tables.rows import Array, Rows
+from rehydrate_solvers.tables.table import StrategyTable
+
+EXACT_WITHIN = 1e-9  # of the largest return: the rounding that a linear programme leaves
+RESUME = "resume."  # begins the names of arrays that only an unfinished table keeps
+
+
+class TimeIsUp(Stopped):
+    """The budget is spent, but nobody pressed Ctrl-C."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    """What a solver found, and what it proved."""
+
+    method: str
+    keys: str  # what the rows are listed by, or the name of the arrays' reader
+    values: list[float]
+    exploitability: float | None = None  # by a full best response in the real game, or none at all
+    by_exact_method: bool = False  # complete search or linear programming
+    rows: Rows = dataclasses.field(default_factory=lambda: Rows.of([]))
+    arrays: dict[str, Array] = dataclasses.field(default_factory=dict)
+    settings: dict[str, Any] = dataclasses.field(
+        default_factory=dict
+    )  # "target" is the one to meet
+    evidence: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    def table(self, request: Request, finished: bool, after: Sequence[int] = ()) -> StrategyTable:
+        status: Status = "estimated"
+        if (gap := self.exploitability) is not None:
+            is_exact = self.by_exact_method and gap <= EXACT_WITHIN * largest_return(request.game)
+            status = "exact" if is_exact else "bounded"
+            # Under a lock, only the free rows are held to the target.
+            gap = self.evidence.get("lock", {}).get("exploitability", gap)
+        header = Header(
+            method=self.method,
+            keys=self.keys,
+            values=self.values,
+            status=status,
+            exploitability=self.exploitability,
+            target_met=gap is not None and gap <= self.settings.get("target", 0),
+            finished=finished,
+            seed=request.seed,
+            after=list(after),
+            settings=self.settings,
+            evidence=self.evidence,
+        )
+        kept = {n: a for n, a in self.arrays.items() if not (finished and n.startswith(RESUME))}
+        return StrategyTable(request.game, header, self.rows, kept)
+
+
+class Step(NamedTuple):
+    """A solver's progress, at a moment when it can be stopped."""
+
+    stage: str
+    done: float = 0
+    total: float | None = None
+    detail: str = ""
+    so_far: Callable[[], Result] | None = None  # given at steps where a checkpoint may be written
+    timed: bool = True  # if false, only Ctrl-C and SIGTERM stop the work here
+    positions: int = 0  # searched since the last step
+
+
+Steps = Generator[Step, None, Result]
+
+
+def follow(steps: Iterable[Step], budget: Budget) -> None:
+    """Show each step, and raise Stopped if the work should end there. It makes no table."""
+    for step in steps:
+        done = step.done
+        if step.timed and step.total:
+            done = max(done, step.total * min(budget.elapsed / budget.seconds, 1))
+        budget.report(step.stage, done, step.total, step.detail)
+        budget.positions_left -= step.positions
+        budget.stop_if_interrupted()
+        if step.timed and budget.spent:
+            raise TimeIsUp
+
+
+class Driver:
+    """One solve, and what a person should be told about it."""
+
+    def __init__(self, request: Request, budget: Budget, root: pyspiel.State | None = None) -> None:
+        self.request, self.budget = request, budget
+        self.root = request.game.new_initial_state() if root is None else root
+        self.earlier: StrategyTable | None = None  # the checkpoint that is being resumed
+        self.notes: list[str] = []
+        self.seconds: dict[str, float] = {}  # by phase
+        self.written: Path | None = None
+        self._kept: dict[str, Array] = {}
+
+    def keep(self, name: str, array: Array) -> Array:
+        """Checkpoints hold this array, which the solver changes in place. Resuming refills it."""
+        if self.earlier is not None:
+            stored = self.earlier.extras.get(RESUME + name)
+            if stored is None or stored.shape != array.shape:
+                raise self.cannot_resume("another method")
+            np.copyto(array, stored, casting="unsafe")
+        self._kept[RESUME + name] = array
+        return array
+
+    def cannot_resume(self, difference: str) -> RehydrateError:
+        return RehydrateError(
+            f"That checkpoint was made with {difference}. "
+            "Repeat the first command, or leave out resume."
+        )
+
+    def drive(
+        self, solver: Callable[[Self], Steps], out: Path | None = None, resume: bool = False
+    ) -> StrategyTable:
+        """Returns the best table so far if time runs out or Ctrl-C is pressed."""
+        if resume and out is None:
+            raise RehydrateError("resume needs the file to resume from. Name it with out.")
+        budget, file = self.budget, None if out is None else Destination(out, self.request.game)
+        self.earlier = file.earlier(self.root.history()) if file and resume else None
+        if self.earlier is not None and self.earlier.header.finished:
+            self.notes.append("The last solve had finished and left no checkpoint: solved anew.")
+            self.earlier = None
+        started = time.perf_counter()
+        with budget.noting_interrupts(), contextlib.ExitStack() as saving:
+            if file is not None:
+                budget.on_sized = file.check_room
+                saving.enter_context(budget.noting_termination())
+            try:
+                table = self.table(solver, file)
+            except Stopped as stop:
+                if budget.interrupted:
+                    raise KeyboardInterrupt from None
+                reason = "time ran out" if budget.spent else stop
+                raise RehydrateError(
+                    f"Nothing was proved: {reason}. Allow more seconds, or try another method."
+                ) from None
+            rest = time.perf_counter() - started - sum(budget.phases.values())
+            self.seconds = {"build": 0.0, "solve": rest} | budget.phases
+            self.written = file.save(table) if file else None
+        return table
+
+    def table(
+        self, solver: Callable[[Self], Steps], file: Destination | None = None
+    ) -> StrategyTable:
+        """For a solve within other work: it leaves signals alone, and may raise Stopped."""
+        self._kept, so_far, finished = {}, None, True
+
+        def save_checkpoint() -> None:
+            if file is not None and so_far is not None:
+                file.save(self._table_of(so_far(), finished=False))
+
+        with contextlib.closing(solver(self)) as steps:
+            try:
+                step = next(steps)
+                while True:
+                    so_far = step.so_far or so_far
+                    try:
+                        follow([step], self.budget)
+                    except Stopped as stop:
+                        finished, step = False, steps.throw(stop)
+                        continue
+                    if step.so_far is not None:
+                        self.budget.now_and_then(save_checkpoint)
+                    step = next(steps)
+            except StopIteration as end:
+                return self._table_of(end.value, finished)
+            except Stopped:
+                if so_far is None:
+                    raise
+        return self._table_of(so_far(), finished=False)
+
+    def _table_of(self, result: Result, finished: bool) -> StrategyTable:
+        kept = {} if finished else {name: array.copy() for name, array in self._kept.items()}
+        result = dataclasses.replace(result, arrays=result.arrays | kept)
+        return result.table(self.request, finished, self.root.history())
