@@ -13,7 +13,6 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import numpy as np
 import pyspiel
 
 from rehydrate_games.errors import RehydrateError
@@ -117,9 +116,9 @@ class Driver:
         """Checkpoints hold this array, which the solver changes in place. Resuming refills it."""
         if self.earlier is not None:
             stored = self.earlier.extras.get(RESUME + name)
-            if stored is None or stored.shape != array.shape:
+            if stored is None or stored.size != array.size:
                 raise self.cannot_resume("another method")
-            np.copyto(array, stored, casting="unsafe")
+            array[...] = stored.reshape(array.shape)  # a lone number is stored as a row of one
         self._kept[RESUME + name] = array
         return array
 
@@ -177,7 +176,8 @@ class Driver:
                     try:
                         follow([step], self.budget)
                     except Stopped as stop:
-                        finished, step = False, steps.throw(stop)
+                        finished = False
+                        step = steps.throw(stop)
                         continue
                     if step.so_far is not None:
                         self.budget.now_and_then(save_checkpoint)

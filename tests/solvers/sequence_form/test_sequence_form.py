@@ -11,7 +11,7 @@ from rehydrate_solvers.sequence_form import cfr
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker", "kuhn_poker(players=3)"])
 @pytest.mark.parametrize(
-    ("method", "peer"), [("cfr", pyspiel.CFRSolver), ("cfr+", pyspiel.CFRPlusSolver)]
+    ("method", "baseline"), [("cfr", pyspiel.CFRSolver), ("cfr+", pyspiel.CFRPlusSolver)]
 )
 def test_matches_open_spiel_iteration_for_iteration(name, method, baseline):
     game = rehydrate.load_game(name)

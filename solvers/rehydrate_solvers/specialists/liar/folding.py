@@ -56,7 +56,7 @@ def unlike_moves(node: PublicNode) -> Counter[int]:
 
 
 def fold(settings: LiarSettings, budget: Budget, kind: type[PublicNode] = PublicNode) -> Folded:
-    """A subclass of Node may keep fewer moves."""
+    """A subclass of PublicNode may keep fewer moves."""
     walk = _Walk(budget)
     for root, chance in roots(settings, kind):
         first, second = (dict.fromkeys(root.others, (player, 1.0)) for player in (0, 1))

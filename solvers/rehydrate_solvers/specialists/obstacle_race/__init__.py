@@ -17,7 +17,7 @@ from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.compiled import CompiledSearch, Ints
 from rehydrate_solvers.search.margin import MarginSearch
-from rehydrate_solvers.specialists.obstacle_race import kernel as kernel
+from rehydrate_solvers.specialists.obstacle_race import kernel
 from rehydrate_solvers.specialists.obstacle_race.kernel import ROW, ZERO, Bytes
 
 # The layers of the next few moves and the last few are small, and are kept to answer from.

@@ -7,7 +7,7 @@ from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.compiled import CompiledSearch
 from rehydrate_solvers.search.margin import MarginSearch
-from rehydrate_solvers.specialists.ohio import kernel as kernel
+from rehydrate_solvers.specialists.ohio import kernel
 
 
 def search(game: CardGame) -> "OhioSearch | None":

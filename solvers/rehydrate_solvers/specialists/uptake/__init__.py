@@ -8,7 +8,7 @@ from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.uptake import SUITS, Uptake, UptakeSettings
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.compiled import CompiledSearch, Ints, aligned_table
-from rehydrate_solvers.specialists.uptake import kernel as kernel
+from rehydrate_solvers.specialists.uptake import kernel
 
 LARGEST_TABLE_BITS = 22  # buckets of 64 bytes: 256 MB
 USUAL_WINNING_RANK = 6
