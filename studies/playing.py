@@ -26,7 +26,7 @@ from rehydrate_solvers.support import spiel
 SEED = 0
 SLIP = 0.25  # the share of a careless player's moves that are random
 LIMITS = {"max_turns": "turns", "max_steps": "steps", "max_hands": "shuffles"}  # and their counters
-# These rules of thumb read nothing hidden, so they are spared the cost of imagining a world.
+# These rules of thumb read nothing hidden, so they are spared the cost of determinizing.
 READ_NOTHING_HIDDEN = ("diy_card_game", "runger", "top_card")
 
 Player = Callable[[CardState, int, random.Random], int]
@@ -99,11 +99,11 @@ class Sensible:
 
     def _by_thumb(self, state: CardState, seat: int, rng: random.Random) -> int:
         position = state.position
-        if getattr(position, "inventors", ()):  # merits do not cover the choice of a new rule
+        if getattr(position, "inventors", ()):  # priors do not cover the choice of a new rule
             return self._by_search(state, seat, rng)
         if self.name not in READ_NOTHING_HIDDEN:
-            position = self.heuristic.imaginer(state, seat)(rng.random)
-        if self.name == "verish_ne_verish":  # its rule is a mix, which the top merit would undo
+            position = self.heuristic.determinizer(state, seat)(rng.random)
+        if self.name == "verish_ne_verish":  # its rule is a mix, which the top prior would undo
             return self.heuristic.rollout_move(position, rng.random)
         priors = self.heuristic.root_priors(state, position)
         most = max(priors)

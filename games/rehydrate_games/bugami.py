@@ -2,8 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
-from typing import Any, Self
+from collections.abc import Sequence
 
 from rehydrate_games.parts import (
     EVERYONE,
@@ -24,9 +23,8 @@ from rehydrate_games.parts import (
     whole_number,
 )
 from rehydrate_games.parts.chance import Sampler, one
-from rehydrate_games.parts.determinize.rejection import History
 from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
-from rehydrate_games.parts.hands import redealt_history
+from rehydrate_games.parts.rules import Determinization, Determinizer
 
 BID = 52  # plus the bid, which is a suit or MISERE
 MISERE = 4
@@ -88,16 +86,6 @@ class BugamiSettings(Settings):
         return 10 * tricks // bugs if bugs else 20 * tricks
 
 
-def _rebid_history(
-    opening: Any, position: Any, history: History, player: int, sampler: Sampler
-) -> list[int]:
-    """Bids that are still secret are drawn afresh, and then the cards."""
-    bids = position.determinized_bids(player, sampler)
-    settled = len(history) - len(bids) * position.is_bidding
-    secret = [(bidder, BID + bids[bidder]) for bidder, _ in history[settled:]]
-    return redealt_history(opening, position, history[:settled] + secret, player, sampler)
-
-
 @register
 class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
     about = About(
@@ -110,7 +98,6 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
         hidden_cards=True,
         players=range(3, 8),
     )
-    resampler = staticmethod(_rebid_history)
 
     # Each by player.
     bids: tuple[int | None, ...]
@@ -180,25 +167,25 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
             taken[card.suit or 0] += 1
         self.taken = replaced(self.taken, player, tuple(taken))
 
-    def determinized_bids(self, player: int, sampler: Sampler) -> dict[int, int]:
-        """The bids made so far, with a random one for each that `player` cannot see."""
-        return {
-            bidder: one(self.settings.bids, sampler) if self.hides_bid(bidder, player) else bid
-            for bidder, bid in enumerate(self.bids)
-            if bid is not None
-        }
-
     def hides_bid(self, bidder: int, viewer: int | None) -> bool:
         return self.is_bidding and viewer not in (bidder, None)
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        with_hands = super().imaginer(player)
-        assert with_hands is not None
+    def determinizer(self, player: int) -> Determinizer:
+        with_hands = self.hand_determinizer(player)
+        made = [action for actor, action, *_ in self.log if actor >= 0 and action >= BID]
+        settled = len(made) - len(made) % len(self.bids)  # those of the finished auctions are known
 
-        def determinize(sampler: Sampler) -> Any:
-            position, bids = with_hands(sampler), self.determinized_bids(player, sampler)
-            position.bids = tuple(map(bids.get, range(len(self.bids))))
-            return position
+        def determinize(sampler: Sampler) -> Determinization:
+            drawn, known = with_hands(sampler), iter(made[:settled])
+            bids = drawn.position.bids = tuple(
+                one(self.settings.bids, sampler)
+                if bid is not None and self.hides_bid(bidder, player)
+                else bid
+                for bidder, bid in enumerate(self.bids)
+            )
+            return drawn._replace(
+                secret_move=lambda at: next(known, 0) or BID + (bids[at.player] or 0)
+            )
 
         return determinize
 

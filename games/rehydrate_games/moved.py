@@ -18,7 +18,7 @@ MOVED = {
     _PARTS + "face_down": "rehydrate_games.verish_ne_verish.face_down",
     _PARTS + "game": _PARTS + "spiel.game",
     _PARTS + "invented_rules": _PARTS + "families.rule_grammar",
-    _PARTS + "passages": "rehydrate_games.diy_card_game.passages",
+    _PARTS + "passages": _PARTS + "determinize.passages",
     _PARTS + "passed_hand": "rehydrate_games.poker_menteur.passed_hand",
     _PARTS + "pieces": _PARTS + "cards.custom",
     _PARTS + "rummies": _PARTS + "families.rummy",

@@ -28,7 +28,7 @@ from rehydrate_games.parts import (
 )
 from rehydrate_games.parts.cards.card import ACE, JACK, KING, QUEEN
 from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.determinize.rejection import History, resampled_history
+from rehydrate_games.parts.rules import Determinization, Determinizer
 from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 DECK = deck_of(Suit, range(7, ACE + 1))
@@ -93,25 +93,17 @@ def moved(total: int, step: int) -> int:
     return total + step if total + step <= HIGHEST_TOTAL else 0
 
 
-def history_with_ranks_played(
-    opening: "ObstacleRace",
-    position: "ObstacleRace",
-    history: History,
-    player: int,
-    sampler: Sampler,
-) -> list[int]:
+def redealt(position: "ObstacleRace", player: int, sampler: Sampler) -> Determinization:
     """Deal the other hands afresh, each with the ranks that it has played.
 
     Late in a game hardly any blind shuffle would fit, so those ranks are dealt first. A deal can
     then arise in several ways, and is kept once in that many: all that fit are equally likely.
     """
-    if position.dealing or not position.hidden_cards:
-        return resampled_history(opening, position, history, player, sampler)
-    piles = position.deal.piles
+    piles, seats = position.deal.piles, position.settings.players
     owed = {
-        other: Counter(RANKS[action] for actor, action in history if actor == other)
+        other: Counter(RANKS[action] for action in position.played[other::seats])
         - Counter(card.rank for card in piles[other].fixed)
-        for other in range(position.settings.players)
+        for other in range(seats)
         if other != player
     }
     unseen = sorted(card for other in owed for card in piles[other].drawn)
@@ -129,9 +121,7 @@ def history_with_ranks_played(
             ways *= math.prod(math.comb(held[rank], n) for rank, n in owed[other].items())
         if sampler() * ways < 1:
             break
-    dealt = [sorted(hands[i]) if i in hands else pile.drawn for i, pile in enumerate(piles)]
-    moves = [action for actor, action in history if actor >= 0]
-    return [int(card) for cards in dealt for card in cards] + moves
+    return Determinization([[tuple(sorted(hands.get(seat, ()))) for seat in range(seats)]])
 
 
 @register
@@ -149,7 +139,6 @@ class ObstacleRace(Rules[ObstacleRaceSettings]):
         hidden_cards=True,
         players=range(2, 7),
     )
-    resampler = staticmethod(history_with_ranks_played)
 
     leftovers: Cards = ()
     played: tuple[int, ...] = ()  # the actions so far
@@ -191,6 +180,9 @@ class ObstacleRace(Rules[ObstacleRaceSettings]):
         self.pass_turn()
         if not self.hands[self.player]:
             self.finish(RETURNS[self.settings.returns](self.scores), result_in_words(self.scores))
+
+    def determinizer(self, player: int) -> Determinizer | None:
+        return None if self.dealing else functools.partial(redealt, self, player)
 
     def label(self, action: int) -> str:
         return LABELS[action]

@@ -42,11 +42,10 @@ def load_game(game: str | os.PathLike[str] | pyspiel.Game) -> pyspiel.Game:
             "a record as --record, and a module as --import."
         )
     name, parameters = _split(text)
-    own = REGISTRY.get(name.removeprefix(PREFIX).rstrip("!"))
-    if own is None:
+    if (own := _own_game(name)) is None:
         return _load_foreign(_foreign_parameters(name.removeprefix(OPEN_SPIEL), parameters))
     if converted("small", parameters.pop("small", "no") or "yes", False):
-        parameters = _split(f"small({own.rules.about.small})")[1] | parameters
+        parameters = _split(f"{name}({own.rules.about.small})")[1] | parameters
     return own(parameters)
 
 
@@ -61,6 +60,10 @@ def short_name(game: pyspiel.Game) -> str:
     return game.short_name if isinstance(game, CardGame) else game_string(game).removesuffix("()")
 
 
+def _own_game(name: str) -> type[CardGame] | None:
+    return REGISTRY.get(name.removeprefix(PREFIX).rstrip("!"))
+
+
 def _split(text: str) -> tuple[str, dict[str, str]]:
     if len(text) > LONGEST_NAME or text.count("(") > DEEPEST_NESTING:
         raise RehydrateError(
@@ -71,8 +74,9 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
         raise RehydrateError(
             f"The brackets in {quoted(text)} do not match. Write it as name(a=1,b=2)."
         )
-    parameters: dict[str, str] = {}
-    for item in _items(rest[:-1]):
+    name, parameters = name.strip().lower(), dict[str, str]()
+    own = _own_game(name)
+    for item in _items(rest[:-1], own.rules.about.settings.free_texts() if own else ["deal"]):
         key, equals, value = item.partition("=")
         key = key.strip().lower()
         if not equals and key != "small":
@@ -80,20 +84,17 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
         if key in parameters:
             raise RehydrateError(f"The parameter {quoted(key)} is given twice. Keep one.")
         parameters[key] = value.strip().strip("'\"")
-    return name.strip().lower(), parameters
+    return name, parameters
 
 
-def _items(text: str) -> list[str]:
-    """Split at commas, except inside brackets and between the cards of a deal or an opening."""
+def _items(text: str, free_texts: list[str]) -> list[str]:
+    """Split at commas, except inside brackets and in free text, such as the cards of a deal."""
     items: list[str] = []
     for piece in text.split(","):
         last = items[-1] if items else ""
         in_brackets = last.count("(") > last.count(")")
-        in_deal = (
-            re.match(r"\s*(deal|rules|opening|hand\d|prizes)\s*=", last, re.IGNORECASE)
-            and "=" not in piece
-        )
-        if in_brackets or (in_deal and piece.strip().lower() != "small"):
+        in_text = last.partition("=")[0].strip().lower() in free_texts and "=" not in piece
+        if in_brackets or (in_text and piece.strip().lower() != "small"):
             items[-1] += f",{piece}"
         elif piece.strip():
             items.append(piece.strip())

@@ -144,7 +144,7 @@ def test_resampling_keeps_the_answers_and_the_cards_passed():
     assert len(set(map(tuple, theirs))) > 40
 
 
-def test_resampling_reaches_every_world_that_fits_and_no_other():
+def test_resampling_reaches_every_past_that_fits_and_no_other():
     rules = "version=3,players=3,stores=2,values=3,hand_size=1,max_turns=2,coins=0"
     moves = ("deal 1a", "deal 2a", "deal 3a", "shop", "deal 3b", "no, walk away", "gamble")
     state = at(rules, *moves, "stake 2a", "roll 3", "take from player 2", "deal 3a")

@@ -51,7 +51,7 @@ def test_the_small_tree_has_the_known_size():
     assert histories(rehydrate.load_game("liar(small)").opening) == 479_712
 
 
-def test_resampling_draws_evenly_among_the_worlds_that_fit():
+def test_resampling_draws_evenly_among_the_pasts_that_fit():
     """With no lies, hearing "one spade" rules out a hidden KS and nothing else."""
     cards = [f"deal {card}" for card in ["JS", "QS", "KH", "JD", "KS", "JH", "QD", "KD", "QH"]]
     state, rng = played("liar(lies=0)", *cards, "lay JS ask spades", "say 1"), random.Random(0)

@@ -117,7 +117,7 @@ def test_a_screen_is_not_told_how_a_play_ended():
     assert "done" in made - told
 
 
-def test_resampling_reaches_just_the_worlds_that_look_alike():
+def test_resampling_reaches_just_the_pasts_that_look_alike():
     game = rehydrate.load_game("verish_ne_verish(small,players=3,max_turns=3,deal=AS-QS)")
     alike, rng = collections.defaultdict(list), random.Random(0)
     for state in all_states(game.new_initial_state()):

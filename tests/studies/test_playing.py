@@ -62,7 +62,7 @@ def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, set
     assert game.about.name in playing.READ_NOTHING_HIDDEN
 
     def comparing(state, seat, rng):
-        determinized = heuristic.imaginer(state, seat)(rng.random)
+        determinized = heuristic.determinizer(state, seat)(rng.random)
         assert heuristic.opinion(state, state.position) == heuristic.opinion(state, determinized)
         compared.append(seat)
         return playing.at_random(state, seat, rng)

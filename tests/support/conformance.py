@@ -245,7 +245,7 @@ def resamples_what_is_hidden(game):
 
 
 def resamples_from_what_is_seen_alone(game):
-    """Two worlds that look alike, and one seed, give one world."""
+    """Two states that look alike, and one seed, give one determinization."""
     for state, player in itertools.islice(_some_viewpoints(game), 0, None, 5):
         twin = state.resample_from_infostate(player, random.Random(6).random)
         if game.hidden_cards and state.position.shuffles == 1:

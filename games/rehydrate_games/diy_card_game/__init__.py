@@ -5,8 +5,7 @@ import enum
 import functools
 from collections.abc import Iterable
 
-from rehydrate_games.diy_card_game.passages import Absence, Passage, Places, Sign, Test
-from rehydrate_games.diy_card_game.trails import ANY_CARD, TrailRules
+from rehydrate_games.diy_card_game.trails import TrailRules
 from rehydrate_games.diy_card_game.wares import OF_STORE, OF_VALUE, WARES, parse_wares, store_of
 from rehydrate_games.parts import (
     CHANCE,
@@ -29,6 +28,14 @@ from rehydrate_games.parts import (
 )
 from rehydrate_games.parts.cards.card import join_cards
 from rehydrate_games.parts.cards.masks import mask_of, numbers_in
+from rehydrate_games.parts.determinize.passages import (
+    ANY_CARD,
+    Absence,
+    Passage,
+    Places,
+    Sign,
+    Test,
+)
 from rehydrate_games.parts.scoring import win_shares
 
 # Seats, values and then cards follow these actions.

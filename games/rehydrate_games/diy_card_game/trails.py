@@ -1,18 +1,15 @@
 """Cards that pass back and forth between hidden places, seen by some players and not by others."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
-from rehydrate_games.diy_card_game.passages import Absence, Passage, Sign, Tracer
 from rehydrate_games.parts.cards.card import Card, Cards, without
 from rehydrate_games.parts.cards.masks import mask_of, numbers_in
 from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.chance_events import ChanceRules
-from rehydrate_games.parts.determinize.rejection import History, resampled_history
-from rehydrate_games.parts.rules import S
+from rehydrate_games.parts.determinize.passages import ANY_CARD, Absence, Passage, Sign, Tracer
+from rehydrate_games.parts.rules import Determinization, Determinizer, S
 from rehydrate_games.parts.seats import EVERYONE, sees
-
-ANY_CARD = 2**128 - 1
 
 
 class Mark(NamedTuple):
@@ -23,42 +20,15 @@ class Mark(NamedTuple):
     unseen: Sign
 
 
-def retraced_history(
-    opening: "TrailRules[Any]",
-    position: "TrailRules[Any]",
-    history: History,
-    player: int,
-    sampler: Sampler,
-) -> list[int]:
-    """As in resampling.py, with each draw and secret move that the player missed made afresh."""
-    if not position.trail:
-        return resampled_history(opening, position, history, player, sampler)
-    moved = position.tracer(player).trace(sampler).cards_moved()
-    dealt = moved[: sum(pile.packet.size for pile in opening.deal.piles)]
-    actions, determinization = [card for card in dealt if card not in opening.deal.listed], opening
-    for step, (actor, action) in enumerate(history):
-        if step == len(actions):
-            if determinization.dealing:
-                action = moved[len(determinization.trail)]
-            elif actor >= 0 and determinization.public_label(action) is not None:
-                action = determinization.action_for(
-                    determinization.settings.by_number[moved[len(determinization.trail)]]
-                )
-            actions.append(action)
-        determinization = determinization.child(actions[step])
-    return actions
-
-
 class TrailRules(ChanceRules[S]):
     """For a deck without duplicates, which starts in place 0. Every card moves by `carry`.
 
     The first thing that a draw or a secret move does must be to carry its card.
     """
 
-    resampler = staticmethod(retraced_history)
-
     places: tuple[Cards, ...]  # each sorted
     trail: tuple[Mark, ...] = ()
+    draws: tuple[int, ...] = ()  # where in the trail each pile of the deal begins
 
     # What a game defines.
 
@@ -75,6 +45,7 @@ class TrailRules(ChanceRules[S]):
     def carry_deal(self, hands: Iterable[int]) -> None:
         """From place 0 to these places, one for each packet of the deal."""
         for hand, pile in zip(hands, self.deal.piles, strict=True):
+            self.draws += (len(self.trail),)
             for card in pile.fixed + pile.drawn:
                 self.carry(card, 0, hand, EVERYONE if card in pile.fixed else pile.packet.seen_by)
 
@@ -100,19 +71,34 @@ class TrailRules(ChanceRules[S]):
     def signs_for(self, player: int) -> list[Sign]:
         return [seen if sees(player, who) else unseen for who, seen, unseen in self.trail]
 
-    def tracer(self, player: int) -> Tracer:
+    def determinizer(self, player: int) -> Determinizer | None:
+        if not self.trail:
+            return None
         signs = self.signs_for(player) + self.present_signs()
-        return Tracer(signs, len(self.places), mask_of(self.settings.deck))
+        tracer = Tracer(signs, len(self.places), mask_of(self.settings.deck))
+        blank, by_number = self.without_past(), self.settings.by_number
+        blank.trail, blank.draws = (), ()
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        tracer, blank, by_number = self.tracer(player), self.copied(), self.settings.by_number
-        blank.log, blank.trail, blank.deal = (), (), self.deal.without_piles()
-
-        def determinize(sampler: Sampler) -> Any:
-            position, masks = blank.copied(), tracer.trace(sampler).places[-1]
+        def determinize(sampler: Sampler) -> Determinization:
+            past, position = tracer.trace(sampler), blank.copied()
             position.places = tuple(
-                tuple([by_number[n] for n in numbers_in(mask)]) for mask in masks
+                tuple([by_number[n] for n in numbers_in(mask)]) for mask in past.places[-1]
             )
-            return position
+
+            def carried(start: int, stop: int) -> Cards:
+                return tuple(by_number[number] for number in past.moved_at(range(start, stop)))
+
+            def move(at: Any) -> int:
+                return self.action_for(*carried(len(at.trail), len(at.trail) + 1))
+
+            def deals() -> Iterator[list[Cards]]:
+                piles = zip(self.draws, self.deal.piles, strict=False)
+                yield [carried(time + len(p.fixed), time + p.packet.size) for time, p in piles]
+
+            return Determinization(deals(), move, position)
 
         return determinize
+
+    def _hand_over(self) -> None:
+        self.draws += (len(self.trail),) * (self._then is not None)
+        super()._hand_over()

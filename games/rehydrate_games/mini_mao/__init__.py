@@ -1,8 +1,8 @@
 """Mini Mao, traditional: any card may be played, unless a secret rule forbids it."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
-from typing import Any, Self
+import itertools
+from collections.abc import Iterator, Sequence
 
 from rehydrate_games.mini_mao.secret_rules import (
     BIT,
@@ -27,10 +27,9 @@ from rehydrate_games.parts import (
 )
 from rehydrate_games.parts.cards.deal import Deal
 from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.determinize.rejection import History
 from rehydrate_games.parts.families.rule_grammar import CARDS, WORDS, Rule, Words
 from rehydrate_games.parts.families.rule_making import InventingRules, InventingSettings
-from rehydrate_games.parts.hands import redealt_history
+from rehydrate_games.parts.rules import Determinization, Determinizer
 
 INVENT = 52  # a lower action plays the card of that number
 REFUSALS_SHOWN = 8
@@ -73,20 +72,6 @@ class MiniMaoSettings(InventingSettings):
         super().check()
 
 
-def reinvented_history(
-    opening: "MiniMao", position: "MiniMao", history: History, player: int, sampler: Sampler
-) -> list[int]:
-    """The others' rules are drawn afresh, and then their cards. All know the parameter `rules`."""
-    given = [secret._replace(suspects=BIT[secret.rule]) for secret in opening.secrets]
-    secrets, chosen = position.guess_secrets(given, player, sampler)
-    words = iter([word for secret in secrets[len(given) :] for word in secret.rule] + [*chosen])
-    history = [
-        (actor, INVENT + WORDS.index(next(words)) if actor >= 0 and action >= INVENT else action)
-        for actor, action in history
-    ]
-    return redealt_history(opening, position, history, player, sampler)
-
-
 @register
 class MiniMao(InventingRules[MiniMaoSettings]):
     about = About(
@@ -100,7 +85,6 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         players=range(2, 11),
     )
     first_word = INVENT
-    resampler = staticmethod(reinvented_history)  # type: ignore[assignment]
 
     secrets: tuple[Secret, ...] = ()
     objections: tuple[Objection, ...] = ()  # the first of each inventor to each play
@@ -179,7 +163,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
     def hand_on(self) -> None:
         self.end_turn(self.seat_after(self.player))
 
-    def guess_secrets(
+    def drawn_secrets(
         self, given: Sequence[Secret], player: int, sampler: Sampler
     ) -> tuple[tuple[Secret, ...], Words]:
         """Rules that fit all that `player` has seen, and the start of any rule in the making."""
@@ -190,14 +174,21 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         rule = any_rule(all_of(self.settings.inventable) & ~taken, sampler)
         return secrets, rule[: len(self.chosen)]
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self]:
-        with_hands = super().imaginer(player)
-        assert with_hands is not None
+    def determinizer(self, player: int) -> Determinizer:
+        with_hands = self.hand_determinizer(player)
+        # A replay starts from the parameter `rules`. A search takes those for secrets too.
+        first = self.secrets[: len(self.settings.first_rules)]
+        given = [secret._replace(suspects=BIT[secret.rule]) for secret in first]
 
-        def determinize(sampler: Sampler) -> Any:
-            position = with_hands(sampler)
-            position.secrets, position.chosen = self.guess_secrets((), player, sampler)
-            return position
+        def words(sampler: Sampler) -> Iterator[int]:
+            secrets, chosen = self.drawn_secrets(given, player, sampler)
+            for word in itertools.chain(*(s.rule for s in secrets[len(given) :]), chosen):
+                yield INVENT + WORDS.index(word)
+
+        def determinize(sampler: Sampler) -> Determinization:
+            drawn, moves = with_hands(sampler), words(sampler)
+            drawn.position.secrets, drawn.position.chosen = self.drawn_secrets((), player, sampler)
+            return drawn._replace(secret_move=lambda _: next(moves))
 
         return determinize
 

@@ -1,5 +1,6 @@
 """Hidden hands, a stock and a discard pile. Moving cards through these methods leaves clues."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
@@ -7,57 +8,19 @@ from rehydrate_games.parts.cards.card import Card, Cards, replaced, without_all
 from rehydrate_games.parts.cards.deal import Deal, Packet
 from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.determinize.constraints import Clue, Evidence, HandTest, Seen
-from rehydrate_games.parts.determinize.rejection import ATTEMPTS, History
-from rehydrate_games.parts.determinize.sampler import Guesser
-from rehydrate_games.parts.rules import Rules, S
-from rehydrate_games.parts.seats import CHANCE, EVERYONE, NOBODY, only
+from rehydrate_games.parts.determinize.replay import History, Replayer
+from rehydrate_games.parts.determinize.sampler import Namer
+from rehydrate_games.parts.rules import Determinization, Determinizer, Rules, S, positions_of
+from rehydrate_games.parts.seats import EVERYONE, NOBODY, only
 from rehydrate_games.parts.view import Blank, Zone
-
-
-def redealt_history(
-    opening: "HandRules[Any]",
-    position: "HandRules[Any]",
-    history: History,
-    player: int,
-    sampler: Sampler,
-) -> list[int]:
-    """As in resampling.py, for every deal so far. Secret moves stay as `history` has them."""
-    deals = (*position.earlier, (position.deal, position.clues))
-    guessers = [Guesser(Evidence(*deal, len(position.hands), player)) for deal in deals]
-    known = position.information_state_string(player)
-    for _ in range(ATTEMPTS):
-        cards = (card for g in guessers for pile in g.guess(sampler).piles() for card in pile)
-        actions, determinization = _replayed(opening, history, cards)
-        if (
-            determinization is not None
-            and determinization.information_state_string(player) == known
-        ):
-            return actions
-    raise RuntimeError(f"None of {ATTEMPTS} deals fits what player {player} has seen.")
-
-
-def _replayed(
-    position: Rules[Any], history: History, cards: Iterator[Card]
-) -> tuple[list[int], Rules[Any] | None]:
-    actions: list[int] = []
-    for actor, action in history:
-        if position.current_player() != actor:
-            return actions, None
-        actions.append(int(next(cards, -1)) if actor == CHANCE and position.dealing else action)
-        if actions[-1] not in position.legal_actions():
-            return actions, None
-        position = position.child(actions[-1])
-    return actions, position
 
 
 class HandRules(Rules[S]):
     """Hand i is player i's. Any further hands are other places that hide cards.
 
     A packet with `to` joins that hand by itself. If every other change goes through the methods
-    below, the game can resample, and its bots can imagine the hands.
+    below, the hands are determinized from those clues, with no replay.
     """
-
-    resampler = staticmethod(redealt_history)
 
     hands: tuple[Cards, ...] = ()  # each sorted
     discards: Cards = ()  # the top card last
@@ -154,19 +117,49 @@ class HandRules(Rules[S]):
     def evidence(self, player: int) -> Evidence:
         return Evidence(self.deal, self.clues, len(self.hands), player)
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        """A game with secrets beside its hands must draw those afresh too."""
-        evidence, blank = self.evidence(player), self.copied()
-        guesser, deal = Guesser(evidence), self.deal.without_piles()
-        blank.log, blank.clues, blank.earlier = (), (), ()
+    def without_past(self) -> Self:
+        blank = super().without_past()
+        blank.clues, blank.earlier = (), ()
+        return blank
 
-        def determinize(sampler: Sampler) -> Any:
-            guess, position = guesser.guess(sampler), blank.copied()
-            position.hands = tuple(map(guess.hand, evidence.hands))
-            position.deal = deal._replace(stock=guess.stock())
-            return position
+    def determinizer(self, player: int) -> Determinizer | None:
+        # The clues that a secret move leaves would give it away.
+        return None if self.has_secret_moves else self.hand_determinizer(player)
+
+    def hand_determinizer(self, player: int) -> Determinizer:
+        """For the hands and the stock alone. A game with other secrets builds on this."""
+        evidence, blank = self.evidence(player), self.without_past()
+        namer = Namer(evidence)
+
+        @functools.cache
+        def earlier() -> list[Namer]:
+            return [Namer(Evidence(*deal, len(self.hands), player)) for deal in self.earlier]
+
+        def determinize(sampler: Sampler) -> Determinization:
+            naming, position = namer.naming(sampler), blank.copied()
+            position.hands = tuple(map(naming.hand, evidence.hands))
+            position.deal = blank.deal._replace(stock=naming.stock())
+
+            def deals() -> Iterator[list[Cards]]:
+                yield from (old.naming(sampler).piles() for old in earlier())
+                yield naming.piles()
+
+            return Determinization(deals(), position=position)
 
         return determinize
+
+    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
+        return positions_of(self.determinizer(player) or self.hand_determinizer(player))
+
+    @staticmethod
+    def resampler(
+        opening: Any, position: Any, history: History, player: int, sampler: Sampler
+    ) -> list[int]:
+        """Called from a game's own `resampler`, this keeps the secret moves of `history`."""
+        replayer = Replayer(opening, position, history, player)
+        replayer.keeps_moves = type(position).resampler is not HandRules.resampler
+        hook = position.hand_determinizer if replayer.keeps_moves else position.determinizer
+        return list(replayer.using(hook(player))(sampler).actions)
 
     def _hand_over(self) -> None:
         piles = self.deal.piles

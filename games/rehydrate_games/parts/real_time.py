@@ -6,12 +6,12 @@ sleeps until somebody moves. Every move is one step, and wakes everyone.
 
 import dataclasses
 import functools
-from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import TypeVar
 
 from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.chance_events import ChanceRules
 from rehydrate_games.parts.hands import HandRules
+from rehydrate_games.parts.rules import Determinization, Determinizer
 from rehydrate_games.parts.scoring import RETURNS
 from rehydrate_games.parts.seats import CHANCE, NOBODY, named_players, only, sees
 from rehydrate_games.parts.settings import Settings, one_of, whole_number
@@ -141,17 +141,18 @@ class RealTime(ChanceRules[T], HandRules[T]):
     def outcome_label(self, outcome: int) -> str:
         return f"player {outcome} is next"
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        determinize = super().imaginer(player)
-        if determinize is None or self.current_player() < 0:
+    def determinizer(self, player: int) -> Determinizer | None:
+        if (with_hands := super().determinizer(player)) is None:
             return None
 
-        def determinize_going_on(sampler: Sampler) -> Any:
-            while not (position := determinize(sampler)).could_go_on():
+        def determinize(sampler: Sampler) -> Determinization:
+            if self.current_player() < 0:
+                return with_hands(sampler)._replace(position=None)
+            while not (drawn := with_hands(sampler)).position.could_go_on():
                 pass
-            return position
+            return drawn
 
-        return determinize_going_on
+        return determinize
 
     def _end_unfinished(self, cause: str) -> None:
         standings = self.standings()

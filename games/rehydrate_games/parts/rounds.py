@@ -106,7 +106,7 @@ class Match(Rules[S]):
         return position
 
     def match_outlook(self, player: int, points: float) -> float:
-        """A rough guess at the match's return if `player` wins the deal in play by `points`."""
+        """A rough estimate of the match's return if `player` wins the deal in play by `points`."""
         own = self.scores[player] + max(points, 0)
         other = self.scores[1 - player] + max(-points, 0)
         if max(own, other) >= self.target:

@@ -1,6 +1,7 @@
 """The base class of every game's rules. An instance is one position."""
 
-from collections.abc import Callable, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from rehydrate_games.errors import RehydrateError, quoted
@@ -35,6 +36,21 @@ class About(NamedTuple):
 Event = tuple[int, int, str, int, str]
 
 
+class Determinization(NamedTuple):
+    """One way in which all that a player missed may have gone."""
+
+    # For each of the latest shuffles, what chance dealt to each pile. Earlier shuffles stay as
+    # they were. Only a replay reads this, so a generator saves work.
+    deals: Iterable[Sequence[Cards]]
+    # Asked at every secret move of a replay, in order. None leaves them to be found by trial.
+    secret_move: Callable[[Any], int] | None = None
+    # Where it all leads, if that is known without a replay. It need have no past.
+    position: Any = None
+
+
+Determinizer = Callable[[Sampler], Determinization]
+
+
 class Rules(Generic[S]):
     """Subclass this with the rules of a game, and decorate the subclass with `register`.
 
@@ -46,7 +62,7 @@ class Rules(Generic[S]):
     about: ClassVar[About]
     # Ways of playing that a lock can name. Each gives the move it makes here, or None.
     habits: ClassVar[Mapping[str, Callable[[Any], int | None]]] = {}
-    # Replaces `resampling.resampled_history`, and takes the same arguments.
+    # An older hook: (opening, position, history, player, sampler) gives a whole new history.
     resampler: ClassVar[Callable[..., list[int]] | None] = None
 
     player = 0
@@ -122,6 +138,13 @@ class Rules(Generic[S]):
     def layout(self) -> str:
         """For an open-card game: all, beside the turn and the scores, that shapes what follows."""
         raise NotImplementedError
+
+    def determinizer(self, player: int) -> Determinizer | None:
+        """Draws what `player` has not seen, from nothing but what they have.
+
+        None leaves it to the default, which is fair in any game, but slow if few deals fit.
+        """
+        return None
 
     # What a game calls.
 
@@ -222,12 +245,20 @@ class Rules(Generic[S]):
         card = cards[int(sampler() * len(cards))] if cards else drawn(self.deal.odds(), sampler)
         self._take_card(card)
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        """For searches: a quick way to positions that `player` cannot tell from this one.
+    @property
+    def has_secret_moves(self) -> bool:
+        """Whether the game can have any. That one was made may itself be a secret."""
+        return type(self).public_label is not Rules.public_label
 
-        They need no past. None leaves it to `resample_from_infostate`, which replays the game.
-        """
-        return None
+    def without_past(self) -> Self:
+        """A copy for a determinizer to fill in."""
+        blank = self.copied()
+        blank.log, blank.deal = (), self.deal.without_piles()
+        return blank
+
+    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
+        """An older hook: the positions of `determinizer` alone. None calls for a replay."""
+        return positions_of(self.determinizer(player))
 
     def information_state_string(self, player: int) -> str:
         seen = [text if audience >> player & 1 else rest for _, _, text, audience, rest in self.log]
@@ -304,3 +335,10 @@ class Rules(Generic[S]):
             self.set_up([pile.cards for pile in self.deal.piles])
         else:
             self._then(self, self.deal.piles[-1].cards)
+
+
+def positions_of(determinizer: Determinizer | None) -> Callable[[Sampler], Any] | None:
+    """None if it gives no positions."""
+    if determinizer is None or determinizer(random.Random(0).random).position is None:
+        return None
+    return lambda sampler: determinizer(sampler).position

@@ -1,17 +1,23 @@
 """Players by number: who sees a thing, who sits next, and wording that names several."""
 
+import functools
 from collections.abc import Sequence
 
 # OpenSpiel's player numbers, as plain integers because they are compared at every step.
 CHANCE, SIMULTANEOUS, TERMINAL = -1, -2, -4
 
-# An audience is a bit mask of players.
-EVERYONE = -1
-NOBODY = 0
+
+class Audience(int):
+    """A bit mask of players. Any integer serves, but one of these is surely no player's number."""
 
 
+EVERYONE: int = -1
+NOBODY: int = Audience(0)
+
+
+@functools.cache
 def only(player: int) -> int:
-    return 1 << player
+    return Audience(1 << player)
 
 
 def sees(viewer: int | None, audience: int) -> bool:

@@ -115,6 +115,11 @@ class Settings:
         return {name: field.default for name, field in cls._fields().items()}
 
     @classmethod
+    def free_texts(cls) -> list[str]:
+        """The parameters that list things, such as cards, and so may be typed with commas."""
+        return ["deal", *(name for name, default in cls.defaults().items() if default == "")]
+
+    @classmethod
     def _fields(cls) -> dict[str, dataclasses.Field[Any]]:
         fields = dataclasses.fields(cls)
         return {field.name: field for field in fields if cls.takes_deal or field.name != "deal"}

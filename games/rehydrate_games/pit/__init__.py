@@ -20,6 +20,7 @@ from rehydrate_games.parts import (
     without_all,
 )
 from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
+from rehydrate_games.parts.rules import Determinizer
 from rehydrate_games.pit.bundles import (
     BUNDLE_ACTIONS,
     BUNDLES,
@@ -32,7 +33,7 @@ from rehydrate_games.pit.bundles import (
     longest_suit,
     suit_kind,
 )
-from rehydrate_games.pit.secret_trades import Call, retraded_history
+from rehydrate_games.pit.secret_trades import Call, retraded, story_of
 
 OFFER, WITHDRAW, FIRST_ACCEPT = 1, 2, 3
 
@@ -81,7 +82,6 @@ class Pit(RealTime[PitSettings]):
         hidden_cards=True,
         players=range(3, 5),
     )
-    resampler = staticmethod(retraded_history)  # type: ignore[assignment]
 
     offers: tuple[Cards, ...] = ((),) * 4  # each still part of its hand
     calls: tuple[Call, ...] = ()  # the offers and trades so far
@@ -146,8 +146,10 @@ class Pit(RealTime[PitSettings]):
     def measure(self) -> str:
         return "the longest suit"
 
-    def imaginer(self, player: int) -> None:
-        """Secret trades leave no clues, so only resampling knows what fits."""
+    def determinizer(self, player: int) -> Determinizer | None:
+        if self.dealing:
+            return None
+        return functools.partial(retraded, story_of(self, player), self.deal.piles)
 
     def label(self, action: int) -> str:
         if action >= FIRST_BUNDLE:

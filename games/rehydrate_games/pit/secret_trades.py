@@ -9,17 +9,13 @@ import functools
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from rehydrate_games.parts.cards.card import Cards, without_all
+from rehydrate_games.parts.cards.deal import Pile
 from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.determinize.rejection import History
-from rehydrate_games.parts.hands import redealt_history
-from rehydrate_games.parts.seats import CHANCE
+from rehydrate_games.parts.rules import Determinization
 from rehydrate_games.pit.bundles import BUNDLE_ACTIONS, JOKER, KING, SUITS, bundles_in, longest_suit
-
-if TYPE_CHECKING:
-    from rehydrate_games.pit import Pit
 
 KINDS = (*SUITS, KING, JOKER)
 Tally = int  # cards, as one byte for the count of each kind
@@ -79,30 +75,20 @@ class Story(NamedTuple):
     now: tuple[frozenset[Tally], ...]  # for each player, the hands that they may have
 
 
-def retraded_history(
-    opening: "Pit", position: "Pit", history: History, player: int, sampler: Sampler
-) -> list[int]:
-    """As in resampling.py, with the secret bundles drawn afresh too."""
-    if position.dealing:
-        return redealt_history(opening, position, history, player, sampler)
-    deal, past = _guess_past(_story(position, player), sampler)
-    piles = zip(deal, position.deal.piles, strict=True)
-    cards = (card for hand, pile in piles for card in without_all(untallied(hand), pile.fixed))
+def retraded(story: Story, piles: Sequence[Pile], sampler: Sampler) -> Determinization:
+    deal, past = _fitting_past(story, sampler)
     chosen, last_call = [], {}
-    for time, (call, bundles) in enumerate(zip(position.calls, past, strict=False)):
+    for time, ((players, _), bundles) in enumerate(zip(story.glimpses, past, strict=True)):
         chosen.append(bundles[0])
-        last_call[call.players[0]] = time
+        last_call[players[0]] = time
         if len(bundles) == 2:  # an offer that is accepted turns out to have been this bundle
-            chosen[last_call[call.players[1]]] = bundles[1]
-    secret, bundle_actions = iter(chosen), set(BUNDLE_ACTIONS.values())
-    actions = [int(card) for card in cards]
-    for actor, action in history[len(actions) :]:
-        is_bundle = actor != CHANCE and action in bundle_actions
-        actions.append(BUNDLE_ACTIONS[untallied(next(secret))] if is_bundle else action)
-    return actions
+            chosen[last_call[players[1]]] = bundles[1]
+    dealt = [without_all(untallied(h), pile.fixed) for h, pile in zip(deal, piles, strict=True)]
+    moves = iter(chosen)
+    return Determinization([dealt], lambda _: BUNDLE_ACTIONS[untallied(next(moves))])
 
 
-def _story(position: "Pit", player: int) -> Story:
+def story_of(position: Any, player: int) -> Story:
     deck, piles, glimpses = position.settings.kinds, position.deal.piles, []
     for players, bundles in position.calls:
         seen = tuple((tally(bundle),) for bundle in bundles)
@@ -120,7 +106,7 @@ def _story(position: "Pit", player: int) -> Story:
     return Story(tally(deck), tuple(dealt), tuple(glimpses), tuple(meanwhile), tuple(now))
 
 
-def _guess_past(story: Story, sampler: Sampler) -> tuple[Tallies, tuple[Tallies, ...]]:
+def _fitting_past(story: Story, sampler: Sampler) -> tuple[Tallies, tuple[Tallies, ...]]:
     """The hands as dealt, and the bundles of each glimpse."""
     viable, tried = _viable_hands(story), set()
     for deal in _deals(story.deck, viable[0], story.dealt, sampler):

@@ -26,7 +26,8 @@ from rehydrate_games.parts import (
     whole_number,
 )
 from rehydrate_games.parts.cards.card import ACE, join_cards, rank_plural
-from rehydrate_games.poker_menteur.passed_hand import Turn, chosen_cards, rethrown_history
+from rehydrate_games.parts.rules import Determinizer
+from rehydrate_games.poker_menteur.passed_hand import Turn, chosen_cards, rethrower
 from rehydrate_games.poker_menteur.poker_hands import (
     Category,
     Description,
@@ -138,7 +139,6 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
         hidden_cards=True,
         players=range(2, 7),
     )
-    resampler = staticmethod(rethrown_history)
 
     turns: tuple[Turn, ...] = ()  # of this round; the last is that of the hand's holder
     phase = Phase.CLAIM
@@ -216,6 +216,10 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
         self.announce(f"{news} Player {loser} gets a penalty point.")
         self.player, self.turns, self.claim, self.phase = loser, (), (), Phase.CLAIM
         self.shuffle_and_deal()
+
+    def determinizer(self, player: int) -> Determinizer:
+        turns, shown = self.turns or [Turn(self.player, (), ())], self.hand * self.is_terminal()
+        return rethrower(turns, self.deal, shown, player, self.settings.by_number)
 
     def label(self, action: int) -> str:
         if action < CATEGORY:

@@ -3,11 +3,9 @@
 import dataclasses
 import enum
 import functools
-from collections.abc import Callable, Sequence
-from typing import Self
+from collections.abc import Sequence
 
 from rehydrate_games.parts import (
-    CHANCE,
     EVERYONE,
     NOBODY,
     About,
@@ -31,8 +29,7 @@ from rehydrate_games.parts import (
 from rehydrate_games.parts.cards.card import RANK_LETTERS, join_cards, rank_plural
 from rehydrate_games.parts.cards.masks import mask_of
 from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.determinize.rejection import History
-from rehydrate_games.parts.hands import redealt_history
+from rehydrate_games.parts.rules import Determinization, Determinizer
 from rehydrate_games.parts.scoring import win_shares
 from rehydrate_games.verish_ne_verish.face_down import Pickup, Play, Whereabouts
 from rehydrate_games.verish_ne_verish.routing import routed
@@ -80,43 +77,6 @@ class Step(enum.IntEnum):
     DISCARD = 3
 
 
-def rerouted_history(
-    opening: "VerishNeVerish",
-    position: "VerishNeVerish",
-    history: History,
-    player: int,
-    sampler: Sampler,
-) -> list[int]:
-    """The deal and every unseen play are drawn afresh."""
-    if not (position.past or position.pile or position.putting):
-        return redealt_history(opening, position, history, player, sampler)
-    making = [Play(position.player, position.putting)] * bool(position.putting)
-    whereabouts = Whereabouts(position.deal, position.past, [*position.pile, *making], player)
-    known = position.information_state_string(player)
-    while True:
-        cards = routed(whereabouts.places, sampler)
-        actions = [int(card) for place in whereabouts.dealt for card in sorted(cards[place])]
-        determinization = functools.reduce(VerishNeVerish.child, actions, opening)
-        plays = [sorted(cards[place]) for place in reversed(whereabouts.plays)]
-        for actor, action in history:
-            if actor != CHANCE and not PUT <= action <= DONE:
-                actions.append(action)
-                determinization = determinization.child(action)
-                if determinization.step is Step.PUT and plays:
-                    for card in plays.pop():
-                        actions.append(PUT + card)
-                        determinization = determinization.child(PUT + card)
-                    if determinization.step is Step.PUT and (plays or not position.putting):
-                        actions.append(DONE)
-                        determinization = determinization.child(DONE)
-        # Only a play in the making can fail to fit, by ending by itself.
-        if (
-            determinization.step is position.step
-            and determinization.information_state_string(player) == known
-        ):
-            return actions
-
-
 @register
 class VerishNeVerish(HandRules[VerishSettings]):
     about = About(
@@ -129,7 +89,6 @@ class VerishNeVerish(HandRules[VerishSettings]):
         hidden_cards=True,
         players=range(2, 7),
     )
-    resampler = staticmethod(rerouted_history)  # type: ignore[assignment]
 
     step = Step.NAME
     aside: Cards = ()
@@ -147,8 +106,23 @@ class VerishNeVerish(HandRules[VerishSettings]):
     def set_up(self, piles: list[Cards]) -> None:
         self.aside = piles[0]
 
-    def imaginer(self, player: int) -> Callable[[Sampler], Self] | None:
-        return None  # clues do not follow cards that pass face down
+    def determinizer(self, player: int) -> Determinizer | None:
+        if self.dealing:
+            return None
+        making = [Play(self.player, self.putting)] * bool(self.putting)
+        whereabouts = Whereabouts(self.deal, self.past, [*self.pile, *making], player)
+
+        def determinize(sampler: Sampler) -> Determinization:
+            cards = routed(whereabouts.places, sampler)
+            dealt = [tuple(sorted(cards[place])) for place in whereabouts.dealt]
+
+            def put(at: VerishNeVerish) -> int:
+                left = sorted(cards[whereabouts.plays[at.turns]])[len(at.putting) :]
+                return PUT + left[0] if left else DONE
+
+            return Determinization([dealt], put)
+
+        return determinize
 
     def moves(self) -> list[int]:
         if self.step is Step.NAME:

@@ -3,9 +3,9 @@
 Each card that came to light is traced back to where one like it was last seen. A route that
 finds no room pushes others out, and places that are often fought over grow dearer: the
 negotiated routing of McMurchie and Ebeling (1995). The cards left over then flow at random.
-Every fitting guess can occur, but they are not equally likely.
+Every fitting past can occur, but they are not equally likely.
 
-This is for a deck with many cards alike. passages.py does the same job where all of them differ.
+A Tracer bounds each card by its own sightings. Among twins it has no bounds, and stalls.
 """
 
 import dataclasses

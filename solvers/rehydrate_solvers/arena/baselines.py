@@ -6,7 +6,6 @@ once, and the same quick positions and ways to deal hidden cards that our own bo
 
 import contextlib
 import copy
-import functools
 import math
 import random
 import time
@@ -18,13 +17,11 @@ import numpy as np
 import pyspiel
 
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.parts.chance import Sampler, one
+from rehydrate_games.parts.chance import one
 from rehydrate_games.parts.rules import Rules
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
-from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.bots.heuristic import Heuristic
-from rehydrate_solvers.bots.sampling import determinization_of
+from rehydrate_solvers.bots.sampling import determinizer_of
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.spiel import KeyKind, State
 
@@ -141,11 +138,7 @@ class Baseline:
         return int(roots[0].best_child().action)
 
     def _ismcts(self, state: pyspiel.State) -> int:
-        determinize: Callable[[Sampler], State] = functools.partial(
-            determinization_of, state, self._player
-        )
-        if isinstance(state, CardState):  # the base of Knowledge knows nothing but the rules
-            determinize = Heuristic[Any](state.get_game()).imaginer(state, self._player)
+        determinize = determinizer_of(state, self._player)
 
         def resample(*_: object) -> _InTurns:
             self._begin_simulation()
@@ -211,7 +204,7 @@ class _InTurns:
     def information_state_string(self) -> str:
         if self._is_root:
             return "root"
-        # An imagined world has no past, so its key alone may not tell the hands apart.
+        # A determinization has no past, so its key alone may not tell the hands apart.
         key = spiel.key_of(self.position, self.current_player(), self._key_kind)
         return f"{key} {self.legal_actions()}"
 

@@ -21,7 +21,7 @@ DEEPEST = 60  # turns
 
 
 class DepthLimited(Heuristic[R]):
-    """Knowledge that judges a position as it stands."""
+    """A heuristic that judges a position as it stands."""
 
     def standing(self, position: R, player: int) -> float:
         """The player's expected return, at the start of anyone's turn."""
@@ -39,7 +39,7 @@ class DepthLimited(Heuristic[R]):
     def search(self, state: CardState, player: int, budget: SearchBudget) -> MoveValues | None:
         if self.game.hidden_cards:
             return None
-        position = self.imaginer(state, player)(budget.rng.random)
+        position = self.determinizer(state, player)(budget.rng.random)
         search, actions = _Search(self, player, budget), position.legal_actions()
         values = [
             search.value_after(position, action, 0, -math.inf, math.inf) for action in actions
@@ -48,9 +48,9 @@ class DepthLimited(Heuristic[R]):
         with contextlib.suppress(Stopped):
             for turns in range(1, DEEPEST):
                 # Once all is won or lost, keep the quickest win or the slowest loss.
-                if not search.guessed or max(values) >= self.game.max_utility():
+                if not search.was_cut_off or max(values) >= self.game.max_utility():
                     break
-                search.guessed, search.may_stop, ties = False, True, values
+                search.was_cut_off, search.may_stop, ties = False, True, values
                 values = [
                     search.value_after(position, a, turns, -math.inf, math.inf) for a in actions
                 ]
@@ -64,7 +64,7 @@ class _Search:
     def __init__(self, heuristic: DepthLimited[Any], player: int, budget: SearchBudget) -> None:
         self.heuristic, self.player, self.budget = heuristic, player, budget
         self.luck, self.positions = budget.rng.random(), 0
-        self.guessed = self.may_stop = False
+        self.was_cut_off = self.may_stop = False
         self.best_at: dict[int, int] = {}  # by turns left and move before: a move that was best
 
     def value_after(
@@ -86,7 +86,7 @@ class _Search:
         if after.final_returns:
             return float(after.final_returns[self.player])
         if turns < 0:
-            self.guessed = True
+            self.was_cut_off = True
             return self.heuristic.standing(after, self.player)
         sign = 1 if after.player == self.player else -1
         best, slot = -math.inf, hash((turns, action))

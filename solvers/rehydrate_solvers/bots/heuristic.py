@@ -1,15 +1,15 @@
-"""What a bot knows about one game. A game's own subclass is in `knowledge/`, under its name."""
+"""What a bot knows about one game. A game's own subclass is in `heuristics/`, under its name."""
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from rehydrate_games.parts.chance import Sampler, one
 from rehydrate_games.parts.rounds import Rounds
 from rehydrate_games.parts.rules import Rules
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS
 from rehydrate_games.parts.simultaneous import SimultaneousRules
-from rehydrate_games.parts.spiel.game import CardGame, CardState
+from rehydrate_games.parts.spiel.game import CardGame, CardState, determinizations
 from rehydrate_solvers.bots.search_budget import MoveValues, SearchBudget
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.plugins import module_for
@@ -18,14 +18,15 @@ R = TypeVar("R", bound=Rules[Any])
 
 
 class Heuristic(Generic[R]):
-    """This base knows nothing: it plays out at random, and leaves the rest to a tree search.
+    """This base knows nothing: its rollouts are random, and leaves the rest to a tree search.
 
-    A `world` is an imagined position, whose hidden cards may be read. A `state` is the true one:
+    A `position` is a determinization, whose hidden cards may be read. A `state` is the true one:
     read only what its mover can see.
     """
 
-    trust = 30.0  # how many playouts of a move weigh as much as its merit
-    candidates = 6  # how many of the moves with most merit are played out
+    trust = 30.0  # how many rollouts of a move weigh as much as its prior
+    candidates = 6  # how many of the moves with the highest priors get rollouts
+    tries = 1  # of how many determinizations the one with most `belief` is kept
     round_spread = 1.0  # the standard deviation of a player's lead in points from one round
 
     def __init__(self, game: CardGame) -> None:
@@ -39,7 +40,7 @@ class Heuristic(Generic[R]):
         return None
 
     def root_priors(self, state: CardState, position: R) -> Sequence[float] | None:
-        """The merits of the moves in the real game, which may draw on its past."""
+        """The priors of the moves in the real game, which may draw on its past."""
         return self.priors(position)
 
     def rollout_move(self, position: R, sampler: Sampler) -> int:
@@ -50,7 +51,7 @@ class Heuristic(Generic[R]):
         return one([a for a, prior in zip(actions, priors, strict=True) if prior == most], sampler)
 
     def evaluate(self, position: R, start: R) -> Sequence[float] | None:
-        """Each player's expected return, to end a playout that began at `start`. None plays on."""
+        """Each player's expected return, to end a rollout that began at `start`. None plays on."""
         if position.final_returns:
             return position.final_returns
         if isinstance(position, Rounds) and position.rounds_played > start.rounds_played:  # type: ignore[attr-defined]
@@ -61,15 +62,24 @@ class Heuristic(Generic[R]):
             return likely_shares(lead, self.round_spread * math.sqrt(rounds_left))
         return None
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], R]:
-        """Draws worlds that fit what the player has seen. Beliefs about the others go here."""
-        if not self.game.hidden_cards:
-            position = state.position.copied()
-            position.log = ()
-            return lambda sampler: position  # type: ignore[return-value]
-        return state.position.imaginer(player) or (  # type: ignore[return-value]
-            lambda sampler: state.resample_from_infostate(player, sampler).position
-        )
+    def belief(self, position: R, player: int) -> float:
+        """A weight from 0 to 1: how well the others' hidden cards explain their play."""
+        return 1.0
+
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], R]:
+        """Draws positions that fit what the player has seen, and leans to those of most belief."""
+        draw = determinizations(state, player)
+
+        def determinize(sampler: Sampler) -> R:
+            best, most = None, -1.0
+            for _ in range(self.tries):
+                if (weight := self.belief(position := draw(sampler), player)) > most:
+                    best, most = position, weight
+                if most >= 1:
+                    break
+            return cast(R, best)
+
+        return determinize if self.tries > 1 else draw
 
     def search(self, state: CardState, player: int, budget: SearchBudget) -> MoveValues | None:
         """A search of the game's own, such as an exact endgame. None leaves it to the usual one."""

@@ -53,7 +53,7 @@ def by_ismcts(
                 if len(actions) == 1 and len(path) >= len(spiel.movers(position)):
                     choices[mover] = actions[0]
                     continue
-                # An imagined world has no past, so its key may not tell the hands apart.
+                # A determinization has no past, so its key may not tell the hands apart.
                 key = (mover, spiel.key_of(position, mover, kind), *actions)
                 if key not in nodes:
                     nodes[key], in_tree = _Node([0] * len(actions), [0.0] * len(actions)), False

@@ -1,8 +1,8 @@
-"""Advice by search among worlds drawn from what a player knows. The true one is never played."""
+"""Advice by search among determinizations. The true position is never played."""
 
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyspiel
@@ -10,7 +10,7 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.seats import TERMINAL
-from rehydrate_games.parts.spiel.game import CardState
+from rehydrate_games.parts.spiel.game import CardState, determinizations
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.registry import open_spiel_errors, short_name
 from rehydrate_solvers.bots.heuristic import Heuristic
@@ -26,7 +26,7 @@ def estimate_with(
 ) -> MoveValues:
     if (estimate := heuristic.search(state, player, budget)) is not None:
         return estimate
-    determinize, sampler = heuristic.imaginer(state, player), budget.rng.random
+    determinize, sampler = heuristic.determinizer(state, player), budget.rng.random
     position = determinize(sampler)
     if (priors := heuristic.root_priors(state, position)) is not None:
         return by_rollouts(heuristic, determinize, position, priors, budget)
@@ -38,7 +38,7 @@ def estimate_with(
 
 def estimate_blindly(state: pyspiel.State, player: int, budget: SearchBudget) -> MoveValues:
     """For any OpenSpiel game."""
-    game, determinize = state.get_game(), functools.partial(determinization_of, state, player)
+    game, determinize = state.get_game(), determinizer_of(state, player)
     roll_out = functools.partial(_random_returns, rng=budget.rng)
     half_the_range = (game.max_utility() - game.min_utility()) / 2
     return by_ismcts(game, player, determinize, roll_out, half_the_range, budget)
@@ -51,7 +51,14 @@ def _random_returns(position: State, rng: random.Random) -> Sequence[float]:
     return returns
 
 
-def determinization_of(state: pyspiel.State, player: int, sampler: Sampler) -> State:
+def determinizer_of(state: pyspiel.State, player: int) -> Callable[[Sampler], State]:
+    """From the rules alone, with no beliefs about the others."""
+    if isinstance(state, CardState):
+        return determinizations(state, player)
+    return functools.partial(_resampled, state, player)
+
+
+def _resampled(state: pyspiel.State, player: int, sampler: Sampler) -> State:
     game = state.get_game()
     if spiel.hides_nothing(game):
         return bare(state)

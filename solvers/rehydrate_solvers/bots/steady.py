@@ -1,4 +1,4 @@
-"""Knowledge for games in which the luck of the draw would drown the difference between moves."""
+"""A heuristic for games in which the luck of the draw would drown the difference between moves."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from rehydrate_solvers.bots.heuristic import Heuristic, R
 
 
 class SteadyHeuristic(Heuristic[R]):
-    """Playouts break ties without the sampler, so that rival moves go on to meet the same cards."""
+    """Rollouts break ties without the sampler, so that rival moves go on to meet the same cards."""
 
     def priors(self, position: R) -> Sequence[float]:
         raise NotImplementedError

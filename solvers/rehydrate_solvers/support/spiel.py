@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from rehydrate_games.parts.chance import drawn
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS
 from rehydrate_games.parts.simultaneous import SimultaneousRules
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.secrecy import audience_fault, doubts
 from rehydrate_games.parts.spiel.smoke_test import fault_in_play, is_users_code
 from rehydrate_games.parts.spiel.state import PositionState, bare
 from rehydrate_games.parts.text.typed_moves import find_move
@@ -71,6 +73,11 @@ def _try_out(game: pyspiel.Game) -> None:
         return
     if fault := fault_in_play(game, max(10_000, 10 * game.max_game_length()), must_end=True):
         raise RehydrateError(f"{short_name(game)} is broken: {fault}. Mend the game.")
+    if isinstance(game, CardGame):
+        if fault := audience_fault(game):
+            raise RehydrateError(f"{short_name(game)} is broken: {fault}")
+        for doubt in doubts(game):
+            warnings.warn(f"{short_name(game)}: {doubt}", stacklevel=1)
     game._was_tried = True
 
 

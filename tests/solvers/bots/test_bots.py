@@ -68,7 +68,7 @@ def test_a_bot_plays_as_it_advises(level):
 
 
 @pytest.mark.parametrize("level", ["medium", "best"])
-def test_a_bot_cannot_tell_worlds_apart(level):
+def test_a_bot_cannot_tell_pasts_apart(level):
     game, rng, compared = rehydrate.load_game("liar"), random.Random(0), 0
     for state in (s for _ in range(12) for s in random_game(game, rng)):
         if (player := state.current_player()) < 0:

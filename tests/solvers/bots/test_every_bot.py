@@ -21,7 +21,7 @@ def settings_to_check():
 
 
 @pytest.mark.parametrize("name", list(settings_to_check()))
-def test_two_worlds_that_look_alike_get_the_same_advice(name):
+def test_two_pasts_that_look_alike_get_the_same_advice(name):
     game, rng = rehydrate.load_game(name), random.Random(0)
     bots = [rehydrate.make_bot(game, p, simulations=6) for p in range(game.num_players())]
     for bot in bots:

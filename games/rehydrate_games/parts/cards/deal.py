@@ -88,7 +88,7 @@ class Deal(NamedTuple):
         return self._replace(on_top=cards + self.on_top)
 
     def without_piles(self) -> "Deal":
-        """For an imagined world, which must not hold the cards that were really dealt."""
+        """For a determinization, which must not hold the cards that were really dealt."""
         return self._replace(piles=(), complete=0)
 
     @property

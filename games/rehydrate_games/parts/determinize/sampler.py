@@ -2,7 +2,7 @@
 
 Each sighting is given a slot, and the slots left over take the cards left over. A step that finds
 no room makes some by undoing the fewest others: the iterative forward search of Müller (2005).
-Every fitting guess can occur. With no voids, conditions or reshuffles all are equally likely.
+Every fitting naming can occur. With no voids, conditions or reshuffles all are equally likely.
 """
 
 import functools
@@ -17,7 +17,7 @@ MOST_STEPS = 1_000_000
 STEPS_A_SLOT = 3  # at first; a search that has not settled by then does better to start afresh
 
 
-class Guesser:
+class Namer:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, slots = evidence, evidence.slots
         self.places = [
@@ -40,30 +40,30 @@ class Guesser:
     def _is_in_pool(self, slot: int, card: Card) -> bool:
         return card in self.evidence.unseen[self.evidence.slots[slot].pool]
 
-    def guess(self, sampler: Sampler) -> "Guess":
+    def naming(self, sampler: Sampler) -> "Naming":
         steps = STEPS_A_SLOT * (len(self.evidence.slots) + 10)
         while steps < MOST_STEPS:
-            guess = Guess(self, sampler)
+            naming = Naming(self, sampler)
             for _ in range(steps):
-                if guess.waiting:
-                    guess.place(guess.waiting.pop())
-                elif not guess.fill():
-                    return guess
+                if naming.waiting:
+                    naming.place(naming.waiting.pop())
+                elif not naming.fill():
+                    return naming
             steps += steps // 10
         raise RuntimeError(f"No deal that fits was found in {MOST_STEPS} steps.")
 
 
-class Guess:
-    def __init__(self, guesser: Guesser, sampler: Sampler) -> None:
-        self.guesser, self.sampler = guesser, sampler
-        self.slots, self.sightings = guesser.evidence.slots, guesser.evidence.sightings
+class Naming:
+    def __init__(self, namer: Namer, sampler: Sampler) -> None:
+        self.namer, self.sampler = namer, sampler
+        self.slots, self.sightings = namer.evidence.slots, namer.evidence.sightings
         self.cards: dict[int, Card] = {}  # by slot
         self.sighted: dict[int, int] = {}  # the sighting of a slot
-        self.left = [Counter(pool) for pool in guesser.evidence.unseen]
+        self.left = [Counter(pool) for pool in namer.evidence.unseen]
         self.users = defaultdict[tuple[int, Card], list[int]](list)  # slots, by pool and card
         self.held = defaultdict[int, list[int]](list)  # slots, by the time of a condition on them
         self.undoings = [1] * len(self.slots)
-        self.waiting = guesser.tightest_first[::-1]
+        self.waiting = namer.tightest_first[::-1]
 
     def hand(self, record: HandRecord) -> Cards:
         held = [self.cards[slot] for slot in record.slots if slot not in self.sighted]
@@ -74,7 +74,7 @@ class Guess:
 
     def piles(self) -> list[Cards]:
         """What chance has drawn for each pile."""
-        piles, named = self.guesser.evidence.deal.piles, dict[int, list[Card]]()
+        piles, named = self.namer.evidence.deal.piles, dict[int, list[Card]]()
         for index, slot in enumerate(self.slots):
             named.setdefault(slot.pile, []).append(self.cards[index])
         drawn = [pile.drawn for pile in piles]
@@ -85,7 +85,7 @@ class Guess:
 
     def place(self, sighting: int) -> None:
         _, time, card = self.sightings[sighting]
-        places = self.guesser.places[sighting]
+        places = self.namer.places[sighting]
         free = shuffled([slot for slot in places if slot not in self.cards], self.sampler)
         slot = next((slot for slot in free if self._fits(slot, card, time)), None)
         if slot is None:
@@ -95,9 +95,9 @@ class Guess:
     def fill(self) -> bool:
         """Give cards to the empty slots, the tightest first. False if there were none."""
         empty = [slot for slot in range(len(self.slots)) if slot not in self.cards]
-        empty = sorted(shuffled(empty, self.sampler), key=lambda s: len(self.guesser.options(s)))
+        empty = sorted(shuffled(empty, self.sampler), key=lambda s: len(self.namer.options(s)))
         for slot in empty:
-            left, options = self.left[self.slots[slot].pool], self.guesser.options(slot)
+            left, options = self.left[self.slots[slot].pool], self.namer.options(slot)
             spare = [card for card in options for _ in range(left[card])]
             while spare and not self._fits(slot, card := one(spare, self.sampler), math.inf):
                 spare = [other for other in spare if other != card]
@@ -110,10 +110,10 @@ class Guess:
     def _force(self, slot: int) -> None:
         """No card left fits this slot. Take one from another, or let a sighting move here."""
         ways: list[tuple[float, Card, int | None]] = [
-            (self._cost(slot, card, math.inf), card, None) for card in self.guesser.options(slot)
+            (self._cost(slot, card, math.inf), card, None) for card in self.namer.options(slot)
         ]
         for other, sighting in self.sighted.items():
-            if slot in self.guesser.places[sighting]:
+            if slot in self.namer.places[sighting]:
                 _, time, card = self.sightings[sighting]
                 ways.append((self._cost(slot, card, time, leaving=other), card, sighting))
         _, card, moving = min(ways, key=lambda way: way[0])

@@ -1,4 +1,4 @@
-"""The rules that players invent in Bartok and Mini Mao. `ban.C.H` is "no club on a heart".
+"""The rules that players invent in shedding games. `ban.C.H` is "no club on a heart".
 
 A set of plays is one integer: 52 masks of the cards played, one for each top card.
 """
@@ -155,7 +155,7 @@ class Grammar(NamedTuple):
 
     suits: int
     ranks: int
-    must_match: bool  # as in Bartok; without it a rule can only forbid
+    must_match: bool  # a card must follow suit or rank; without it a rule can only forbid
     tiny: bool = False
 
     @property

@@ -1,13 +1,16 @@
 """Turns a `Rules` class into a registered OpenSpiel game."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar, cast
 
 import pyspiel
 
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.parts.determinize.rejection import resampled_history
-from rehydrate_games.parts.rules import Rules
+from rehydrate_games.parts.chance import Sampler
+from rehydrate_games.parts.determinize.replay import Replayer
+from rehydrate_games.parts.hands import HandRules
+from rehydrate_games.parts.rules import Rules, positions_of
 from rehydrate_games.parts.simultaneous import SimultaneousRules
 from rehydrate_games.parts.spiel.observer import Observer
 from rehydrate_games.parts.spiel.state import DrawsItself, PositionState
@@ -105,16 +108,16 @@ class CardState(PositionState, DrawsItself):
     def view(self, viewer: int | None) -> View:
         return self.position.view(viewer)
 
-    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "CardState":
+    def resample_from_infostate(self, player: int, sampler: Sampler) -> "CardState":
         game: CardGame = self.get_game()
         if not game.hidden_cards:
             return cast(CardState, self.clone())
-        history = [(step.player, step.action) for step in self.full_history()]
-        state = game.new_initial_state()
-        resampler = game.rules.resampler or resampled_history
-        for action in resampler(game.opening, self.position, history, player, sampler):
-            state.apply_action(action)
-        return state
+        replayer = replayer_of(self, player)
+        if resampler := _own_resampler(game.rules):
+            actions = resampler(game.opening, self.position, replayer.history, player, sampler)
+        else:
+            actions = replayer.using(self.position.determinizer(player))(sampler).actions
+        return state_after(game, actions)
 
     def __str__(self) -> str:
         return str(self.position.view(None))
@@ -128,6 +131,51 @@ class SimultaneousState(CardState):
 
     def _apply_actions(self, actions: Sequence[int]) -> None:
         self.position = self.position.joint_child(actions)
+
+
+def state_after(game: CardGame, history: Sequence[int]) -> CardState:
+    state, actions = game.new_initial_state(), iter(history)
+    for action in actions:
+        if isinstance(state, SimultaneousState) and state.is_simultaneous_node():
+            state.apply_actions([action, *itertools.islice(actions, game.num_players() - 1)])
+        else:
+            state.apply_action(action)
+    return state
+
+
+def replayer_of(state: CardState, player: int) -> Replayer:
+    history = [(step.player, step.action) for step in state.full_history()]
+    return Replayer(state.get_game().opening, state.position, history, player)
+
+
+def determinizations(state: CardState, player: int) -> Callable[[Sampler], Any]:
+    """For searches: the quickest way to positions that `player` cannot tell from this one."""
+    position, rules = state.position, type(state.position)
+    if not position.hidden_cards:
+        blank = position.copied()
+        blank.log = ()
+        return lambda sampler: blank
+    determinizer = position.determinizer(player)
+    if quick := position.imaginer(player) if _has_imaginer(rules) else positions_of(determinizer):
+        return quick
+    if _own_resampler(rules):
+        return lambda sampler: state.resample_from_infostate(player, sampler).position
+    replay = replayer_of(state, player).using(determinizer)
+    return lambda sampler: replay(sampler).position
+
+
+def has_own_determinizer(position: Rules[Any], player: int) -> bool:
+    """Under any of the hook's names."""
+    rules = type(position)
+    return bool(_has_imaginer(rules) or _own_resampler(rules) or position.determinizer(player))
+
+
+def _has_imaginer(rules: type[Rules[Any]]) -> bool:
+    return rules.imaginer not in (Rules.imaginer, HandRules.imaginer)
+
+
+def _own_resampler(rules: type[Rules[Any]]) -> Callable[..., Sequence[int]] | None:
+    return None if rules.resampler is HandRules.resampler else rules.resampler
 
 
 def register(rules: R) -> R:

@@ -1,1 +1,1 @@
-"""Rules of thumb, beliefs and endgames. A game's module names its class as `KNOWLEDGE`."""
+"""Rules of thumb, beliefs and endgames. A game's module names its class as `HEURISTIC`."""

@@ -19,9 +19,9 @@ from rehydrate_games.diy_card_game import (
     DiyCardGame,
     Step,
 )
-from rehydrate_games.diy_card_game.passages import Absence, Passage
 from rehydrate_games.diy_card_game.wares import OF_VALUE, WARES, store_of
 from rehydrate_games.parts import Card, Cards, without, without_all
+from rehydrate_games.parts.determinize.passages import Absence, Passage
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_solvers.bots.heuristic import Heuristic, likely_shares
 
@@ -97,7 +97,7 @@ def beliefs(position: DiyCardGame, player: int) -> list[list[float]]:
                     vague[target][value] += share
                 sure[source][value], vague[source][value] = 0, max(held - share, 0)
     return [
-        [1.0 if known else 1 - math.exp(-1.2 * guess) for known, guess in zip(*place, strict=True)]
+        [1.0 if known else 1 - math.exp(-1.2 * cards) for known, cards in zip(*place, strict=True)]
         for place in zip(sure, vague, strict=True)
     ]
 
@@ -122,7 +122,7 @@ class Shopper(Heuristic[DiyCardGame]):
         return choice.priors()
 
     def priors(self, position: DiyCardGame) -> Sequence[float]:
-        """A glance at the imagined hands stands in for what asking would have taught."""
+        """A glance at the determinized hands stands in for what asking would have taught."""
 
         def odds(seat: int, value: int) -> float:
             return 0.7 if value in [card.rank for card in position.hand_of(seat)] else 0.2

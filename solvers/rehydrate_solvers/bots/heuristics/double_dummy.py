@@ -85,7 +85,7 @@ def _beats(card: int, led: int) -> bool:
 
 @compiled
 def _appeal(cards: int, mine: int, led: int, card: int) -> int:
-    """A guess that orders the moves."""
+    """An estimate that orders the moves."""
     lane, height = card // LANE * LANE, card % LANE
     own, theirs = mine >> lane & SUIT, (cards ^ mine) >> lane & SUIT
     held: int = jit.count(own)

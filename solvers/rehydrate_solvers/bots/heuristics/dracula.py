@@ -30,7 +30,7 @@ PLAYS_IN_ROLLOUT, PLAYS_IF_KNOWN = 3, 6  # how many last plays are searched in f
 
 @functools.lru_cache(maxsize=2**16)
 def line_hope(line: Grid, player: int) -> float:
-    """A guess at the line's score once it is full."""
+    """An estimate of the line's score once it is full."""
     cards = [card for card in line if card is not None]
     if len(cards) == 3 or any(card.rank == JOKER for card in cards):
         return line_score(cards, player)

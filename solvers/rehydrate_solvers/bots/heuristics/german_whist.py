@@ -65,11 +65,11 @@ class GermanWhistHeuristic(Heuristic[GermanWhist]):
         return RETURNS[returns](self._final_scores(position, least, most))
 
     def search(self, state: CardState, player: int, budget: SearchBudget) -> MoveValues | None:
-        """With no stock left only one world fits: the other hand is all that is unseen."""
+        """With no stock left only one deal fits: the other hand is all that is unseen."""
         assert isinstance(state.position, GermanWhist)
         if not _is_searchable(state.position):
             return None
-        position = self.imaginer(state, player)(budget.rng.random)
+        position = self.determinizer(state, player)(budget.rng.random)
         ends = [
             self._after_best_play(position.child(action)) for action in position.legal_actions()
         ]

@@ -54,9 +54,12 @@ class GinRummyHeuristic(MeldHeuristic[GinRummy]):
             return KNOCK + cards_of(highest)[0]
         return discarding(quick_discard(hand, taken_bit(position), shortest, PATIENCE))
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], GinRummy]:
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], GinRummy]:
         """The other hand is not random: its holder has had turns to improve it, but not knocked."""
-        at_random, known = super().imaginer(state, player), known_in_hand(state, player, 1 - player)
+        at_random, known = (
+            super().determinizer(state, player),
+            known_in_hand(state, player, 1 - player),
+        )
 
         def determinize(sampler: Sampler) -> GinRummy:
             position = at_random(sampler)

@@ -10,7 +10,7 @@ from rehydrate_games.parts.real_time import WAIT
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_solvers.bots.heuristic import Heuristic, likely_shares
 
-# The merit of a swap is a sum of these.
+# The prior of a swap is a sum of these.
 STEP = -0.03
 COLLECT = 0.3  # taking the pile's own rank
 BURY = -0.15  # taking the rank of another pile
@@ -18,7 +18,7 @@ FERRY = 0.09  # giving the rank of another pile, to fetch it from the row later
 FEED = -0.03  # giving a rank, for each card of it that rivals were seen to take
 UNBLOCK = -0.21  # giving up the rank without which no rival can call
 BREAK = -0.6  # giving the pile's own rank
-LOOK = 0.07  # the merit of picking an unseen pile
+LOOK = 0.07  # the prior of picking an unseen pile
 HORIZON = 40  # steps
 FAITH = 0.75  # how likely each unseen card of a rank is to be in the pile that collects it
 
@@ -98,13 +98,12 @@ class JamesBondHeuristic(Heuristic[JamesBond]):
             return position.final_returns or None
         return likely_shares(position.standings(), 6.0)
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], JamesBond]:
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], JamesBond]:
         """A rival who takes a rank into a pile probably had more of it there."""
-        position = state.position.copied()
+        position = state.position.without_past()
         assert isinstance(position, JamesBond)
         if position.settings.deal:
-            return super().imaginer(state, player)
-        position.log, position.clues = (), ()
+            return super().determinizer(state, player)
         seen = position.looked_at.intersection(position.piles_of(player))
         known = [
             cards if pile in seen else position.followed[pile]
@@ -114,7 +113,7 @@ class JamesBondHeuristic(Heuristic[JamesBond]):
         size = position.settings.suits
 
         def determinize(sampler: Sampler) -> JamesBond:
-            determinization = position.copied()
+            drawn = position.copied()
             while True:
                 piles, pool = list(map(list, known)), list(unknown)
                 for pile in shuffled(filter(None, piles), sampler):
@@ -124,9 +123,9 @@ class JamesBondHeuristic(Heuristic[JamesBond]):
                 pool = shuffled(pool, sampler)
                 for pile in piles:
                     pile += [pool.pop() for _ in range(size - len(pile))]
-                determinization.hands = tuple(tuple(sorted(pile)) for pile in piles)
-                if determinization.could_go_on():
-                    return determinization
+                drawn.hands = tuple(tuple(sorted(pile)) for pile in piles)
+                if drawn.could_go_on():
+                    return drawn
 
         return determinize
 

@@ -14,7 +14,7 @@ from rehydrate_solvers.bots.heuristics.rule_making import Array, InventingHeuris
 REFUSAL = -0.5
 AWKWARD_CARD = 0.15  # for shedding a card that one's own rules forbid on every top
 HARD_TOP = 0.15  # for leaving a top on which they forbid every card
-GUESSES = 6  # of the rules, where one inventor's objections could be shared out in several ways
+SAMPLES = 6  # of the rules, where one inventor's objections could be shared out in several ways
 HARSHNESS = 0.25  # the share of plays that a first rule should forbid; more would often jam a round
 WAY_ROUND = 0.6  # how much it matters that one's own cards are spared
 
@@ -37,10 +37,10 @@ class MiniMaoHeuristic(InventingHeuristic[MiniMao]):
         inventors = [s.inventor for s in position.secrets if s.inventor != position.player]
         if len(set(inventors)) == len(inventors):
             return self.priors(determinization)
-        guess, sampler, priors = determinization.copied(), random.Random(0).random, []
-        for _ in range(GUESSES):
-            guess.secrets, _ = position.guess_secrets((), position.player, sampler)
-            priors.append(self.priors(guess))
+        sample, sampler, priors = determinization.copied(), random.Random(0).random, []
+        for _ in range(SAMPLES):
+            sample.secrets, _ = position.drawn_secrets((), position.player, sampler)
+            priors.append(self.priors(sample))
         return [statistics.fmean(some) for some in zip(*priors, strict=True)]
 
     def liking(self, position: MiniMao, survey: Survey) -> Array:

@@ -39,7 +39,7 @@ def prior_of_parting(bundle: Cards, target: Card) -> float:
 
 class PitHeuristic(Heuristic[Pit]):
     candidates = 4
-    trust = 100.0  # the lots make playouts noisy
+    trust = 100.0  # the lots make rollouts noisy
 
     def priors(self, position: Pit) -> Sequence[float]:
         hand, standing = position.hand, position.offers[position.player]
@@ -70,13 +70,13 @@ class PitHeuristic(Heuristic[Pit]):
             return position.final_returns or None
         return likely_shares(position.standings(), 3.0)
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], Pit]:
-        """Quicker than resampling, since its hands need to fit only the player's own trades."""
-        position = state.position.copied()
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], Pit]:
+        """Quicker than a replay, since its hands need to fit only the player's own trades."""
+        position = state.position.without_past()
         assert isinstance(position, Pit)
-        resampled = super().imaginer(state, player)
+        replayed = super().determinizer(state, player)
         if position.settings.deal:
-            return resampled
+            return replayed
         rivals = [seat for seat in range(position.settings.players) if seat != player]
         known = _known_cards(position, player)
         unknown = without_all(position.settings.kinds, sum(known, ()))
@@ -84,15 +84,13 @@ class PitHeuristic(Heuristic[Pit]):
             sum(len(c.players) == 2 and r in c.players for c in position.calls) for r in rivals
         ]
         spurned = [{got[0] for p, _, got in trades_of(position, player) if p == r} for r in rivals]
-        position.log = ()
+        traders = list(zip(rivals, trades, spurned, strict=True))
         position.calls = tuple(call for call in position.calls if player in call.players)
 
         def determinize(sampler: Sampler) -> Pit:
             for _ in range(ATTEMPTS):
                 hands, pool = list(map(list, known)), shuffled(unknown, sampler)
-                for rival, count, unwanted in shuffled(
-                    zip(rivals, trades, spurned, strict=True), sampler
-                ):
+                for rival, count, unwanted in shuffled(traders, sampler):
                     # The more that a rival has traded, the more they hold of one suit.
                     suit = one([card for card in pool if card not in unwanted] or [JOKER], sampler)
                     gathered = sum(sampler() < 0.6 for _ in range(min(count, 6)))
@@ -102,9 +100,9 @@ class PitHeuristic(Heuristic[Pit]):
                 pool = shuffled(pool, sampler)
                 for hand, real in zip(hands, position.hands, strict=True):
                     hand += [pool.pop() for _ in range(len(real) - len(hand))]
-                if determinization := _with_hands(position, hands, rivals, sampler):
-                    return determinization
-            return resampled(sampler)
+                if drawn := _with_hands(position, hands, rivals, sampler):
+                    return drawn
+            return replayed(sampler)
 
         return determinize
 
@@ -124,10 +122,10 @@ def _with_hands(
     position: Pit, hands: list[list[Card]], rivals: list[int], sampler: Sampler
 ) -> Pit | None:
     """None if a rival has won, or has no bundle for their standing offer."""
-    determinization, offers = position.copied(), list(position.offers)
-    determinization.hands = tuple(tuple(sorted(hand)) for hand in hands)
+    drawn, offers = position.copied(), list(position.offers)
+    drawn.hands = tuple(tuple(sorted(hand)) for hand in hands)
     for rival in rivals:
-        hand, size = determinization.hands[rival], len(offers[rival])
+        hand, size = drawn.hands[rival], len(offers[rival])
         if size:
             fitting = [bundle for bundle in bundles_in(hand) if len(bundle) == size]
             if not fitting:
@@ -136,8 +134,8 @@ def _with_hands(
             offers[rival] = max(
                 shuffled(fitting, sampler), key=lambda b: prior_of_parting(b, target)
             )
-    determinization.offers = tuple(offers)
-    return determinization if determinization.could_go_on() else None
+    drawn.offers = tuple(offers)
+    return drawn if drawn.could_go_on() else None
 
 
 HEURISTIC = PitHeuristic

@@ -26,7 +26,7 @@ from rehydrate_solvers.bots.search_budget import MoveValues, SearchBudget
 R = TypeVar("R", bound=InventingRules[Any])
 Array = npt.NDArray[np.floating[Any]]
 
-HORIZON = 30  # turns of a playout
+HORIZON = 30  # turns of a rollout
 CARDS_OF_DOUBT = 3.0  # how far a lead in cards may swing before a round ends
 TASTE = 0.05  # a rule this far from the best liked is picked e times less often
 TIGHTEST = 0.55  # a rule that forbids more than this on some top, or of some card, stalls a round

@@ -15,8 +15,7 @@ from rehydrate_solvers.bots.heuristics.melding import (
 )
 
 GOING_OUT, A_CARD = 0.6, 0.15  # in wins
-HORIZON = 40  # turns; a playout that lasts longer counts as a stalled round
-TRIES = 3  # to imagine hands that hold nothing they would have played
+HORIZON = 40  # turns; a rollout that lasts longer counts as a stalled round
 
 
 def stuck(hand: int, table: Table) -> int:
@@ -43,6 +42,7 @@ def _weight(cards: int) -> int:
 class RummyHeuristic(MeldHeuristic[Rummy]):
     weight = staticmethod(_weight)
     win_weight, draws_ahead, out_bonus = 200.0, 4.0, 15.0
+    tries = 3
 
     def priors(self, position: Rummy) -> Sequence[float]:
         hand, table = meld_mask(position.hand), position.table
@@ -72,23 +72,21 @@ class RummyHeuristic(MeldHeuristic[Rummy]):
                 return plays[0] if len(plays) == 1 else super().rollout_move(position, sampler)
         return discarding(quick_discard(hand, taken_bit(position), 3, 10))
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], Rummy]:
-        at_random = super().imaginer(state, player)
+    def belief(self, position: Rummy, player: int) -> float:
+        """The others seldom hold what they could have played."""
+        seats = range(1, min(position.turns + 1, len(position.hands)))
+        hands = [meld_mask(position.hands[player - back]) for back in seats]
+        return 1 / (1 + sum(playable(hand, position.table).bit_count() for hand in hands))
 
-        def unplayed(position: Rummy) -> int:
-            seats = range(1, min(position.turns + 1, len(position.hands)))
-            hands = [meld_mask(position.hands[player - back]) for back in seats]
-            return sum(playable(hand, position.table).bit_count() for hand in hands)
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], Rummy]:
+        draw = super().determinizer(state, player)
 
-        def determinize(sampler: Sampler) -> Rummy:
-            position = at_random(sampler)
-            for _ in range(TRIES - 1):
-                if unplayed(position):
-                    position = min(position, at_random(sampler), key=unplayed)
+        def near_the_end(sampler: Sampler) -> Rummy:
+            position = draw(sampler)
             position.turns = max(position.turns, position.settings.max_turns - HORIZON)
             return position
 
-        return determinize
+        return near_the_end
 
 
 HEURISTIC = RummyHeuristic

@@ -3,12 +3,10 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rehydrate_games.parts.cards.card import JOKER, Card, Cards, without
-from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.scoring import margins
-from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.runger import FOLD, Runger, RungerSettings, cancels, miss
 from rehydrate_solvers.bots.steady import SteadyHeuristic
 
@@ -53,7 +51,7 @@ def prospect(position: Runger, player: int) -> float:
 
 
 class RungerHeuristic(SteadyHeuristic[Runger]):
-    trust = 5.0
+    trust, tries = 5.0, 2
 
     def priors(self, position: Runger) -> list[float]:
         player, settings = position.player, position.settings
@@ -82,20 +80,13 @@ class RungerHeuristic(SteadyHeuristic[Runger]):
             return margins(position.scores)
         return [float(chips) + position.pot / len(position.chips) for chips in position.chips]
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], Runger]:
-        """Whoever stakes tends to hold a good hand, so the better of two guesses is kept."""
-        determinize = super().imaginer(state, player)
-
-        def stakers_prospects(position: Runger) -> float:
-            seats = position.settings.players
-            undecided = [(player + turn) % seats for turn in range(position.yet_to_stake)]
-            return sum(prospect(position, p) for p in position.still_in if p not in undecided)
-
-        if not self.game.settings.wagers:  # type: ignore[attr-defined]
-            return determinize
-        return lambda sampler: max(
-            determinize(sampler), determinize(sampler), key=stakers_prospects
-        )
+    def belief(self, position: Runger, player: int) -> float:
+        """Whoever stakes tends to hold a good hand."""
+        if not position.settings.wagers:
+            return 1.0
+        seats = position.settings.players
+        undecided = [(player + turn) % seats for turn in range(position.yet_to_stake)]
+        return sum(prospect(position, p) for p in position.still_in if p not in undecided) / seats
 
     @property
     def worth_of_a_win(self) -> float:

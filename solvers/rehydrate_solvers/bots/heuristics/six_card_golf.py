@@ -15,7 +15,7 @@ DOWN = 0  # in place of a low rank
 CHANCE_TO_MEND = 0.8  # that a column gets a useful draw, for each card that must yet be turned
 USUAL_GAIN = 2.5  # points, from a card off the stock
 GIFT = 0.3  # how much a discard's use to the next player counts
-TURNS_AHEAD = 3  # of each player, in a playout
+TURNS_AHEAD = 3  # of each player, in a rollout
 
 Costs = list[list[float]]  # by the low ranks of a column's two cards
 

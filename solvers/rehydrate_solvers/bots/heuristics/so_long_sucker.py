@@ -40,7 +40,7 @@ class Turns(Heuristic[SoLongSucker]):
 
     def search(self, state: CardState, player: int, budget: SearchBudget) -> MoveValues | None:
         """With two players left, a proved win if half the time finds one."""
-        position = self.imaginer(state, player)(budget.rng.random)
+        position = self.determinizer(state, player)(budget.rng.random)
         if len(position.still_in) > 2:
             return None
         if budget.simulations:
@@ -50,7 +50,7 @@ class Turns(Heuristic[SoLongSucker]):
         search = DuelSearch(seat=player)
         try:
             if search.value(position, clock) < 0:
-                return None  # playouts look for the move that gives the rival most to get wrong
+                return None  # rollouts look for the move that gives the rival most to get wrong
             best = search.best_action(position, clock)
         except Stopped:
             return None

@@ -66,7 +66,7 @@ class ThirtyOneHeuristic(SteadyHeuristic[ThirtyOne]):
         return [0.0, POINT * NERVE * above, *takes]
 
     def root_priors(self, state: CardState, position: ThirtyOne) -> list[float]:
-        """Merits are for a last life. With more in hand, less hangs on a round."""
+        """Priors are for a last life. With more in hand, less hangs on a round."""
         if sum(position.lives) == 2:
             return self.priors(position)
         lives, player = position.lives, position.player
@@ -79,9 +79,9 @@ class ThirtyOneHeuristic(SteadyHeuristic[ThirtyOne]):
             return None
         return position.final_returns or shares(position.lives)
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], ThirtyOne]:
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], ThirtyOne]:
         """Whoever has kept cards for several turns, or has knocked, tends to hold good ones."""
-        determinize = super().imaginer(state, player)
+        determinize = super().determinizer(state, player)
         records = state.position.evidence(player).hands  # type: ignore[attr-defined]
 
         def determinize_better(sampler: Sampler) -> ThirtyOne:
@@ -93,8 +93,8 @@ class ThirtyOneHeuristic(SteadyHeuristic[ThirtyOne]):
                         rival == position.knocker
                     )
                     pool = tuple(sorted(position.deal.stock + hidden))
-                    guesses = [hidden, *(picked(pool, len(hidden), sampler) for _ in range(tries))]
-                    best = max(guesses, key=lambda cards: worth((*known, *cards)))
+                    samples = [hidden, *(picked(pool, len(hidden), sampler) for _ in range(tries))]
+                    best = max(samples, key=lambda cards: worth((*known, *cards)))
                     position.hands = replaced(position.hands, rival, tuple(sorted((*known, *best))))
                     position.deal = position.deal._replace(stock=without_all(pool, best))
             return position

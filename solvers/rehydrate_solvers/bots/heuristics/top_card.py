@@ -11,9 +11,9 @@ from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.top_card import DRAW, GIVE, KING, LATE, NAME, RANKS, SIP, Step, TopCard
 from rehydrate_solvers.bots.heuristic import Heuristic, likely_shares
 
-HORIZON = 24  # turns of a playout
+HORIZON = 24  # turns of a rollout
 CARDS_OF_DOUBT = 5.0
-# The merit of shedding each rank. Targets only fall until a king is played, so low cards and kings
+# The prior of shedding each rank. Targets only fall until a king is played, so low cards and kings
 # are what keeps a player from drawing.
 SHED = (-0.03, 0.0, 0.02, 0.05, 0.055, 0.06, 0.065, 0.07, 0.075, 0.08, 0.085, 0.09, -0.1)
 GOING_OUT, BONUS, SIP_TAKEN = 1.0, 0.05, -0.05
@@ -44,11 +44,10 @@ class TopCardHeuristic(Heuristic[TopCard]):
         leads = [sum(-SHED[card] for card in hand) / SHED[5] for hand in position.hands]
         return likely_shares(leads, CARDS_OF_DOUBT)
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], TopCard]:
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], TopCard]:
         """Each hand fits its last failed turn. Fitting the whole past takes too long."""
         position: TopCard = state.position  # type: ignore[assignment]
-        blank, deal = position.copied(), position.deal.without_piles()
-        blank.log, blank.clues = (), ()
+        blank, deal = position.without_past(), position.deal.without_piles()
         seen = position.hands[player] + position.discards + position.laid
         unseen = without_all(position.settings.kinds, seen + deal.on_top)
         failures = [(seat, *_last_failure(position, seat)) for seat in position.others]

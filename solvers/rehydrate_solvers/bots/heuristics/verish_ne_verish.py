@@ -14,9 +14,9 @@ from rehydrate_solvers.bots.heuristic import Heuristic, likely_shares
 from rehydrate_solvers.bots.rollout import by_rollouts
 from rehydrate_solvers.bots.search_budget import MoveValues, SearchBudget
 
-HORIZON = 4  # challenges in a playout
+HORIZON = 4  # challenges in a rollout
 BURDEN_OF_A_CARD, WORTH_OF_THE_LEAD, DOUBT = 0.15, 1.0, 2.5  # in ranks held
-CONFIDENCE = 0.2  # the merit of a move that the rule of thumb always makes
+CONFIDENCE = 0.2  # the prior of a move that the rule of thumb always makes
 
 
 class Habits(NamedTuple):
@@ -66,11 +66,9 @@ class VerishHeuristic(Heuristic[VerishNeVerish]):
         position: VerishNeVerish = state.position  # type: ignore[assignment]
         habits = [habits_of(position, seat) for seat in range(len(position.hands))]
         informed = VerishHeuristic(self.game, habits)
-        determinize = informed.imaginer(state, player)
-        determinization = determinize(budget.rng.random)
-        return by_rollouts(
-            informed, determinize, determinization, informed.priors(determinization), budget
-        )
+        determinize = informed.determinizer(state, player)
+        first = determinize(budget.rng.random)
+        return by_rollouts(informed, determinize, first, informed.priors(first), budget)
 
     def priors(self, position: VerishNeVerish) -> list[float]:
         return [CONFIDENCE * odds for odds in self.odds(position)]
@@ -150,11 +148,10 @@ class VerishHeuristic(Heuristic[VerishNeVerish]):
         burdens[position.player] -= WORTH_OF_THE_LEAD
         return [-share for share in likely_shares(burdens, DOUBT)]
 
-    def imaginer(self, state: CardState, player: int) -> Callable[[Sampler], VerishNeVerish]:
+    def determinizer(self, state: CardState, player: int) -> Callable[[Sampler], VerishNeVerish]:
         """Claims are true as often as habit and counting suggest, and seen cards stay put."""
         position: VerishNeVerish = state.position  # type: ignore[assignment]
-        blank, named = position.copied(), position.named
-        blank.log, blank.clues = (), ()
+        blank, named = position.without_past(), position.named
         blank.past = tuple(past._replace(plays=()) for past in position.past[-1:])
         unseen = without_all(position.settings.kinds, _cards_seen(position, player))
         hidden = [play for play in position.pile if play.player != player]
@@ -185,10 +182,10 @@ class VerishHeuristic(Heuristic[VerishNeVerish]):
                     size = len(claimed)
                     claimed = (named,) * size if is_true.pop() else _lie(hands[seat], size, named)
                 pile.append(Play(seat, claimed))
-            determinization = blank.copied()
-            determinization.hands = tuple(tuple(sorted(hand)) for hand in hands)
-            determinization.pile, determinization.aside = tuple(pile), tuple(cards)
-            return determinization
+            sample = blank.copied()
+            sample.hands = tuple(tuple(sorted(hand)) for hand in hands)
+            sample.pile, sample.aside = tuple(pile), tuple(cards)
+            return sample
 
         return determinize
 

@@ -41,7 +41,7 @@ def test_thirty_one_completes_a_suit_and_knocks_with_a_high_hand():
 def test_thirty_one_expects_a_good_hand_behind_a_knock():
     def mean_worth(move):
         state, rng = secretly_dealt("thirty_one(deal=2C)", move), random.Random(0)
-        determinize = heuristic_of(state.get_game()).imaginer(state, 1)
+        determinize = heuristic_of(state.get_game()).determinizer(state, 1)
         determinizations = [determinize(rng.random) for _ in range(60)]
         assert all(len({*sum(w.hands, w.table), *w.deal.stock}) == 52 for w in determinizations)
         return statistics.mean(worth(position.hands[0]) for position in determinizations)

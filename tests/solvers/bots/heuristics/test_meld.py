@@ -38,14 +38,14 @@ def test_gin_knocks_with_the_least_and_lays_every_meld():
     assert choice(played(name, DRAW, *laid)) == "meld 3S 4S 5S"
 
 
-def test_gin_imagines_better_hands_as_the_round_goes_on():
+def test_gin_determinizes_better_hands_as_the_round_goes_on():
     game, rng = rehydrate.load_game("gin_rummy"), random.Random(0)
     state = game.new_initial_state()
     while state.position.turns < 16:
         state.apply_action(
             chance_action(state, rng) if state.is_chance_node() else state.legal_actions()[0]
         )
-    plain, knowing = state.position.imaginer(0), heuristic_of(game).imaginer(state, 0)
+    plain, knowing = state.position.imaginer(0), heuristic_of(game).determinizer(state, 0)
     totals = []
     for determinize in (plain, knowing):
         determinizations = [determinize(rng.random) for _ in range(40)]

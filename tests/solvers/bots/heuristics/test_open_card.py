@@ -14,7 +14,7 @@ from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.specialists import deal_search
 
 
-def guess(state, simulations=1):
+def choice(state, simulations=1):
     heuristic, budget = heuristic_of(state.get_game()), SearchBudget("", Budget(), simulations)
     estimate = estimate_with(heuristic, state, state.current_player(), budget)
     return state.legal_actions()[estimate.probabilities.index(1)]
@@ -31,17 +31,19 @@ def guess(state, simulations=1):
         ("last_man_standing(size=3,redeal=off)", 2),
     ],
 )
-def test_a_quick_guess_gives_up_far_less_than_a_random_move(name, first_move):
+def test_a_quick_choice_gives_up_far_less_than_a_random_move(name, first_move):
     game, rng = rehydrate.load_game(name), random.Random(0)
-    search, by_guess, by_chance = deal_search(game), [], []
-    while len(by_guess) < 60:
+    search, by_heuristic, by_chance = deal_search(game), [], []
+    while len(by_heuristic) < 60:
         for state in [s for s in random_game(game, rng) if s.current_player() >= 0][first_move:]:
             sign, actions = 1 - 2 * state.current_player(), state.legal_actions()
             values = [sign * search.value_after(state.position, a, Budget()) for a in actions]
             if max(values) > min(values):
-                by_guess.append(max(values) - values[actions.index(guess(state, simulations=4))])
+                by_heuristic.append(
+                    max(values) - values[actions.index(choice(state, simulations=4))]
+                )
                 by_chance.append(max(values) - statistics.fmean(values))
-    assert sum(by_guess) < 0.6 * sum(by_chance)
+    assert sum(by_heuristic) < 0.6 * sum(by_chance)
 
 
 @pytest.mark.parametrize("name", ["abstrac", "obstacle_race"])
@@ -56,7 +58,7 @@ def test_a_search_stops_once_its_budget_is_spent(name):
 
 def test_ohio_leaves_a_table_that_is_worth_less_than_nothing():
     state = played("ohio(players=3)", "2S", "JH", "JD")
-    assert state.action_to_string(guess(state)) == "pass"
+    assert state.action_to_string(choice(state)) == "pass"
 
 
 def test_with_hidden_hands_it_lands_on_an_obstacle_when_it_can():
@@ -66,5 +68,5 @@ def test_with_hidden_hands_it_lands_on_an_obstacle_when_it_can():
         scores = {a: state.child(a).position.scores[player] for a in state.legal_actions()}
         if max(scores.values()) > state.position.scores[player]:
             landings += 1
-            assert scores[guess(state)] == max(scores.values())
+            assert scores[choice(state)] == max(scores.values())
     assert landings > 3

@@ -37,11 +37,11 @@ def test_speed_judges_a_play_against_an_empty_hand_when_the_whole_deal_is_named(
     assert min(plays) > wait
 
 
-def test_speed_imagines_hands_by_what_a_draw_has_shown():
+def test_speed_determinizes_hands_by_what_a_draw_has_shown():
     # Player 1 drew with a 6 and a queen on show, so only their new card can go on either.
     state = dealt("speed", "6K 22458 A339Q", SECOND, "play Q on pile 1", SECOND, "draw", "deal 9")
     state.apply_action(0)
-    determinize, rng = heuristic_of(state.get_game()).imaginer(state, 0), random.Random(0)
+    determinize, rng = heuristic_of(state.get_game()).determinizer(state, 0), random.Random(0)
     playable = state.position.playable
     counts = {sum(card in playable for card in determinize(rng.random).hands[1]) for _ in range(40)}
     assert counts == {0, 1}
@@ -65,7 +65,7 @@ def test_james_bond_keeps_its_last_block_while_there_is_other_work():
 def test_james_bond_expects_more_of_what_a_rival_takes():
     swap = (SECOND, "pick 0", SECOND, "swap 2 for 4", FIRST)
     state = dealt(BOND, "A234 AAA5 2267 3367 2445 4567 3567", *swap)
-    determinize, rng = heuristic_of(state.get_game()).imaginer(state, 0), random.Random(0)
+    determinize, rng = heuristic_of(state.get_game()).determinizer(state, 0), random.Random(0)
     determinizations = [determinize(rng.random) for _ in range(40)]
     assert all(sorted(sum(w.hands, w.row)) == list(w.settings.kinds) for w in determinizations)
     fours = [str(position.hands[3]).count("4") for position in determinizations]
@@ -92,10 +92,10 @@ def test_pit_passes_the_joker_and_keeps_the_king():
     assert choice(state) == "3 hearts and joker"
 
 
-def test_pit_imagines_hands_that_fit_its_own_trade_and_the_standing_offer():
+def test_pit_determinizes_hands_that_fit_its_own_trade_and_the_standing_offer():
     trade = (FIRST, "offer", "3 hearts", SECOND, "accept 0", "3 diamonds")
     state = dealt("pit", PIT, *trade, THIRD, "offer", "5 diamonds", FIRST)
-    determinize, rng = heuristic_of(state.get_game()).imaginer(state, 0), random.Random(0)
+    determinize, rng = heuristic_of(state.get_game()).determinizer(state, 0), random.Random(0)
     for position in (determinize(rng.random) for _ in range(20)):
         assert sorted(sum(position.hands, ())) == list(position.settings.kinds)
         assert str(position.hands[1]).count("H") >= 3

@@ -90,11 +90,11 @@ def test_top_card_goes_out_if_it_can_and_otherwise_saves_its_king():
     assert choice(dealt(name, "7 2 4 K 9 9 9")) in ("under 2", "under 4")
 
 
-def test_top_card_imagines_no_match_in_a_hand_that_just_failed():
+def test_top_card_determinizes_no_match_in_a_hand_that_just_failed():
     moves = ("draw", "deal 9", "deal 9")
     state = dealt("top_card(players=2,hand_size=3)", "A 4 9 Q A 2 2", *moves)
     determinize, sampler = (
-        heuristic_of(state.get_game()).imaginer(state, 1),
+        heuristic_of(state.get_game()).determinizer(state, 1),
         random.Random(0).random,
     )
     for _ in range(200):
@@ -136,13 +136,13 @@ def test_verish_learns_who_lies():
         "mini_mao(players=2,rounds=4,max_turns=35,invent_first=true,returns=margin)",
     ],
 )
-def test_determinized_worlds_look_the_same_and_roll_out(name):
+def test_determinizations_look_the_same_and_roll_out(name):
     game, rng = rehydrate.load_game(name), random.Random(0)
     heuristic = heuristic_of(game)
     turns = [state for state in random_game(game, rng) if state.current_player() >= 0]
     for state in rng.sample(turns, 12):
         player = state.current_player()
-        position = heuristic.imaginer(state, player)(rng.random)
+        position = heuristic.determinizer(state, player)(rng.random)
         assert position.view(player) == state.view(player)
         cards = [card for hand in position.hands for card in hand] + [*position.deal.stock]
         assert all(cards.count(card) <= game.settings.kinds.count(card) for card in cards)

@@ -6,11 +6,9 @@ passage is made to bring that card, and play goes on from there. Every fitting p
 only roughly with its true odds.
 
 A set of cards is a mask with a bit for each card's number. All cards start in place 0.
-So no two cards may be alike: routing.py does this job for a deck in which some are.
 """
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rehydrate_games.parts.cards.masks import numbers_in
@@ -45,6 +43,7 @@ class Test(NamedTuple):
 
 
 Sign = Passage | Absence | Test
+ANY_CARD = 2**128 - 1
 
 
 class Tracer:
@@ -80,7 +79,7 @@ class Tracer:
 
 
 class Past:
-    """One guess at it, as far as it has come."""
+    """One try at it, as far as it has come."""
 
     def __init__(self, tracer: Tracer, sampler: Sampler) -> None:
         self.signs, self.allowed, self.sampler = tracer.signs, tracer.allowed, sampler
@@ -88,10 +87,9 @@ class Past:
         self.moved = [0] * len(self.signs)  # by each passage; kept through mends if it still fits
         self.wishes: dict[int, int] = {}  # cards that a passage should move one of
 
-    def cards_moved(self) -> list[int]:
-        """A number for each sign, -1 if it is no passage. Like passages in a row go in order."""
-        runs = itertools.groupby(zip(self.signs, self.moved, strict=True), lambda pair: pair[0])
-        return [bit.bit_length() - 1 for _, run in runs for bit in sorted(bit for _, bit in run)]
+    def moved_at(self, times: Iterable[int]) -> list[int]:
+        """The numbers of the cards that these passages moved, in rising order."""
+        return sorted([self.moved[time].bit_length() - 1 for time in times])
 
     def complete(self, mends: int) -> bool:
         while (time := len(self.places) - 1) < len(self.signs):
