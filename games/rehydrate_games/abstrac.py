@@ -17,12 +17,13 @@ from rehydrate_games.parts import (
     Suit,
     Zone,
     ace_down,
+    join_cards,
+    margins,
     register,
     replaced,
+    result_in_words,
     whole_number,
 )
-from rehydrate_games.parts.cards.card import join_cards
-from rehydrate_games.parts.scoring import margins, result_in_words
 
 PASS, LARGEST_TAKE = 0, 3  # any action but PASS takes that many cards
 FOUR_KIND = 8

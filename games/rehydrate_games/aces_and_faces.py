@@ -13,12 +13,12 @@ from rehydrate_games.parts import (
     Rules,
     Settings,
     Zone,
+    card_named,
     one_of,
     register,
     sole_winner,
     without,
 )
-from rehydrate_games.parts.cards.card import card_named
 
 # A card is its place in this list, so that each bit of its number is one trait.
 CARDS: Cards = tuple(card_named(rank + suit) for suit in "CSHD" for rank in "AJQK")

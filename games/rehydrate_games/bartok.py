@@ -5,28 +5,24 @@ import functools
 from collections.abc import Sequence
 
 from rehydrate_games.parts import (
+    ALL_CARDS,
+    JOKERS,
     About,
     Card,
     Cards,
     Fact,
+    InventingRules,
+    InventingSettings,
     Limits,
     Packet,
     RehydrateError,
+    Rule,
     Spot,
     Zone,
     register,
+    rule_grammar,
     whole_number,
 )
-from rehydrate_games.parts.cards.card import ALL_CARDS, JOKERS
-from rehydrate_games.parts.families.rule_grammar import (
-    CARDS,
-    EFFECTS,
-    WORDS,
-    Rule,
-    cards_on,
-    legal_plays,
-)
-from rehydrate_games.parts.families.rule_making import InventingRules, InventingSettings
 
 # A card's number is added to PLAY and to NAME.
 DRAW, PLAY, NAME, BARTOK, SILENT, INVENT = 0, 1, 55, 107, 108, 109
@@ -53,7 +49,7 @@ class BartokSettings(InventingSettings):
     def limits(self) -> Limits:
         turns = self.rounds * self.max_turns
         return Limits(
-            actions=INVENT + len(WORDS),
+            actions=INVENT + len(rule_grammar.WORDS),
             moves=3 * turns + 3 * (self.rounds - 1),
             highest_return=self.highest_return,
             rounds=self.rounds,
@@ -95,7 +91,7 @@ class Bartok(InventingRules[BartokSettings]):
         super().__init__(settings)
 
     def enforce(self, rules: tuple[Rule, ...]) -> None:
-        self.rules, self.eligible = rules, legal_plays(rules, must_match=True)
+        self.rules, self.eligible = rules, rule_grammar.legal_plays(rules, must_match=True)
 
     def rules_taken(self, player: int) -> tuple[Rule, ...]:
         return self.rules
@@ -115,7 +111,7 @@ class Bartok(InventingRules[BartokSettings]):
         """Those that may go on `top`. A joker may if it has an eligible name."""
         if top is None:
             return list(cards)
-        mask = cards_on(self.eligible, top)
+        mask = rule_grammar.cards_on(self.eligible, top)
         return [
             c for c in cards if mask >> c & 1 or (c in JOKERS and self.playable(self.names, top))
         ]
@@ -129,7 +125,11 @@ class Bartok(InventingRules[BartokSettings]):
         top = self.top
         if top is None:
             return []
-        return [rule.kind for rule in self.rules if rule.kind in EFFECTS and rule.fires(card, top)]
+        return [
+            rule.kind
+            for rule in self.rules
+            if rule.kind in rule_grammar.EFFECTS and rule.fires(card, top)
+        ]
 
     def moves(self) -> Sequence[int]:
         if self.inventors:
@@ -153,7 +153,7 @@ class Bartok(InventingRules[BartokSettings]):
             if self.laid not in JOKERS:
                 self.judge(self.laid)
         elif action < BARTOK:
-            self.judge(CARDS[action - NAME])
+            self.judge(rule_grammar.CARDS[action - NAME])
         elif action == BARTOK:
             self.add_to_pile()
         else:
@@ -204,7 +204,8 @@ class Bartok(InventingRules[BartokSettings]):
         if PLAY <= action < NAME:
             return f"play {ALL_CARDS[action - PLAY]}"
         if NAME <= action < BARTOK:
-            return f"name {CARDS[action - NAME].pretty}"  # not the card itself, which may be hidden
+            # Not the card itself, which may be hidden.
+            return f"name {rule_grammar.CARDS[action - NAME].pretty}"
         return {DRAW: "draw", BARTOK: "say Bartok", SILENT: "stay silent"}[action]
 
     def touches(self, action: int) -> Cards:

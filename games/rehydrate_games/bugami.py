@@ -7,24 +7,27 @@ from collections.abc import Sequence
 from rehydrate_games.parts import (
     EVERYONE,
     NOBODY,
+    SUIT_WORDS,
     About,
     Cards,
+    Determinization,
+    Determinizer,
     Fact,
     Limits,
     Packet,
     RehydrateError,
     Rounds,
+    Sampler,
     Settings,
+    TrickRules,
     Zone,
     ace_down,
+    one,
     one_of,
     register,
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.chance import Sampler, one
-from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
-from rehydrate_games.parts.rules import Determinization, Determinizer
 
 BID = 52  # plus the bid, which is a suit or MISERE
 MISERE = 4

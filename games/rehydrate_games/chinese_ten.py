@@ -4,24 +4,28 @@ import dataclasses
 import functools
 
 from rehydrate_games.parts import (
+    ACE,
+    ACE_LOW,
+    ALL_CARDS,
+    RETURNS,
     About,
     Card,
     Cards,
     HandRules,
     Limits,
     Packet,
+    RankSetSettings,
     RehydrateError,
     Zone,
+    card_named,
+    join_cards,
     one_of,
     register,
     replaced,
+    result_in_words,
     whole_number,
     without_all,
 )
-from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, card_named, join_cards
-from rehydrate_games.parts.cards.decks import ACE_LOW
-from rehydrate_games.parts.scoring import RETURNS, result_in_words
-from rehydrate_games.parts.settings import RankSetSettings
 
 PLAY, CLAIM = 0, 52  # add a card's number
 BLACK_ACES = ((card_named("AS"), 3, 30), (card_named("AC"), 4, 40))  # fewest players, and points

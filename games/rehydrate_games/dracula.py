@@ -5,6 +5,11 @@ import math
 from collections.abc import Sequence
 
 from rehydrate_games.parts import (
+    ALL_CARDS,
+    JACK,
+    JOKER,
+    KING,
+    QUEEN,
     About,
     Blank,
     Card,
@@ -13,18 +18,18 @@ from rehydrate_games.parts import (
     HandRules,
     Limits,
     Packet,
+    RankSetSettings,
     RehydrateError,
     Rounds,
     Settings,
     Spot,
     Zone,
+    join_cards,
     one_of,
     register,
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.cards.card import ALL_CARDS, JACK, JOKER, KING, QUEEN, join_cards
-from rehydrate_games.parts.settings import RankSetSettings
 
 CELLS, BEST_LINE = 9, 145
 ROWS, COLUMNS = 0, 1  # the players who score them

@@ -4,6 +4,8 @@ import dataclasses
 import functools
 
 from rehydrate_games.parts import (
+    RETURNS,
+    SUIT_WORDS,
     About,
     Cards,
     Fact,
@@ -11,15 +13,15 @@ from rehydrate_games.parts import (
     Packet,
     RehydrateError,
     Settings,
+    TrickRules,
     Zone,
     ace_down,
     one_of,
     register,
     replaced,
+    result_in_words,
     whole_number,
 )
-from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
-from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 
 @dataclasses.dataclass(frozen=True)

@@ -3,37 +3,23 @@
 import dataclasses
 
 from rehydrate_games.parts import (
+    ALL_CARDS,
     About,
     Cards,
     Fact,
     Limits,
-    Spot,
-    Zone,
-    register,
-    replaced,
-    whole_number,
-)
-from rehydrate_games.parts.cards.card import ALL_CARDS
-from rehydrate_games.parts.families.melds import (
-    BIT,
-    all_melds,
-    best_layout,
-    cards_of,
-    deadwood,
-    meld_mask,
-    melds_in,
-    named,
-    pips,
-)
-from rehydrate_games.parts.families.rummy import (
-    DISCARD,
-    OWN_ACTIONS,
     RummiesSettings,
     RummyRules,
-    spread_out,
+    Spot,
+    Zone,
+    melds,
+    register,
+    replaced,
+    rummy,
+    whole_number,
 )
 
-KNOCK = OWN_ACTIONS  # plus the number of the card discarded
+KNOCK = rummy.OWN_ACTIONS  # plus the number of the card discarded
 DONE = KNOCK + 52
 MELD = DONE + 1  # plus the meld's place in `all_melds`
 
@@ -58,7 +44,7 @@ class GinRummySettings(RummiesSettings):
         a_round = self.most_pips(self.hand_size) + max(self.gin_bonus, self.undercut_bonus)
         margin = min(self.rounds * a_round, self.target - 1 + a_round)
         return Limits(
-            actions=MELD + len(all_melds(self.min_meld)),
+            actions=MELD + len(melds.all_melds(self.min_meld)),
             moves=self.rounds * (2 * self.max_turns + self.hand_size // self.min_meld + 1),
             highest_return=margin if self.returns == "margin" else 1,
             rounds=self.rounds,
@@ -91,19 +77,19 @@ class GinRummy(RummyRules[GinRummySettings]):
         super().shuffle_and_deal()
 
     def is_low(self, hand: int) -> bool:
-        return deadwood(hand, self.settings.min_meld) < self.settings.knock_below
+        return melds.deadwood(hand, self.settings.min_meld) < self.settings.knock_below
 
     def moves_after_drawing(self) -> list[int]:
-        hand, shortest = meld_mask(self.hand), self.settings.min_meld
+        hand, shortest = melds.meld_mask(self.hand), self.settings.min_meld
         if self.has_knocked:
-            melds = [meld for meld in melds_in(hand, shortest) if self.is_low(hand ^ meld)]
-            done = [DONE] if pips(hand) < self.settings.knock_below else []
-            return done + sorted(MELD + all_melds(shortest).index(meld) for meld in melds)
+            fitting = [meld for meld in melds.melds_in(hand, shortest) if self.is_low(hand ^ meld)]
+            done = [DONE] if melds.pips(hand) < self.settings.knock_below else []
+            return done + sorted(MELD + melds.all_melds(shortest).index(meld) for meld in fitting)
         cards = self.discardable()
-        discards = [DISCARD + card for card in cards]
-        if deadwood(hand, shortest) - 10 >= self.settings.knock_below:
+        discards = [rummy.DISCARD + card for card in cards]
+        if melds.deadwood(hand, shortest) - 10 >= self.settings.knock_below:
             return discards  # no card is worth more than 10
-        return discards + [KNOCK + card for card in cards if self.is_low(hand ^ BIT[card])]
+        return discards + [KNOCK + card for card in cards if self.is_low(hand ^ melds.BIT[card])]
 
     def play(self, action: int) -> None:
         if action < KNOCK:
@@ -127,9 +113,9 @@ class GinRummy(RummyRules[GinRummySettings]):
     def count_the_hands(self) -> None:
         settings, knocker, other = self.settings, self.player, 1 - self.player
         self.lay_open(other)
-        own, held = pips(meld_mask(self.hand)), meld_mask(self.hands[other])
+        own, held = melds.pips(melds.meld_mask(self.hand)), melds.meld_mask(self.hands[other])
         is_safe = settings.gin_safe and not own
-        theirs, melds, laid_off = best_layout(
+        theirs, laid, laid_off = melds.best_layout(
             held, () if is_safe else self.melds, settings.min_meld
         )
         if own < theirs or is_safe:
@@ -137,10 +123,10 @@ class GinRummy(RummyRules[GinRummySettings]):
             reason = "the knock" if own else "gin"
         else:
             winner, points, reason = other, own - theirs + settings.undercut_bonus, "the undercut"
-        kept = held - sum(melds) - laid_off
-        steps = [f"melds {named(*melds)}"] * bool(melds)
-        steps += [f"lays off {named(laid_off)}"] * bool(laid_off)
-        steps += [f"keeps {named(kept) or 'nothing'}"]
+        kept = held - sum(laid) - laid_off
+        steps = [f"melds {melds.named(*laid)}"] * bool(laid)
+        steps += [f"lays off {melds.named(laid_off)}"] * bool(laid_off)
+        steps += [f"keeps {melds.named(kept) or 'nothing'}"]
         news = (
             f"Player {other} {'; '.join(steps)}. That is {theirs} against {own}. "
             f"Player {winner} scores {points} for {reason}."
@@ -151,21 +137,21 @@ class GinRummy(RummyRules[GinRummySettings]):
         return max(self.scores) >= self.settings.target or super().is_decided()
 
     def meld_of(self, action: int) -> int:
-        return all_melds(self.settings.min_meld)[action - MELD]
+        return melds.all_melds(self.settings.min_meld)[action - MELD]
 
     def label(self, action: int) -> str:
         if action < KNOCK:
             return super().label(action)
         if action < DONE:
             return f"knock {ALL_CARDS[action - KNOCK]}"
-        return "done" if action == DONE else f"meld {named(self.meld_of(action))}"
+        return "done" if action == DONE else f"meld {melds.named(self.meld_of(action))}"
 
     def touches(self, action: int) -> Cards:
         if action < KNOCK:
             return super().touches(action)
         if action < DONE:
             return (ALL_CARDS[action - KNOCK],)
-        return () if action == DONE else cards_of(self.meld_of(action))
+        return () if action == DONE else melds.cards_of(self.meld_of(action))
 
     def targets(self, action: int) -> tuple[Spot, ...]:
         if action < KNOCK:
@@ -173,13 +159,13 @@ class GinRummy(RummyRules[GinRummySettings]):
         return () if action == DONE else (Spot("Knock"),)
 
     def zones(self) -> list[Zone]:
-        return [*self.pile_zones(), Zone("Knock", spread_out(self.melds)), *self.hand_zones()]
+        return [*self.pile_zones(), Zone("Knock", rummy.spread_out(self.melds)), *self.hand_zones()]
 
     def facts(self, viewer: int | None) -> list[Fact]:
         target = self.settings.target
-        hand = 0 if viewer is None or self.final_returns else meld_mask(self.hands[viewer])
-        least, melds, _ = best_layout(hand, (), self.settings.min_meld)
-        loose = f"{least}: {named(hand - sum(melds))}" if least else "none"
+        hand = 0 if viewer is None or self.final_returns else melds.meld_mask(self.hands[viewer])
+        least, laid, _ = melds.best_layout(hand, (), self.settings.min_meld)
+        loose = f"{least}: {melds.named(hand - sum(laid))}" if least else "none"
         return [
             Fact("Your deadwood", least, loose * bool(hand)),
             Fact("Has knocked", self.has_knocked, ""),

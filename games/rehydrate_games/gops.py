@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from rehydrate_games.parts import (
+    ACE,
+    ALL_CARDS,
     CHANCE,
+    RETURNS,
     SIMULTANEOUS,
     About,
     Card,
@@ -16,14 +19,15 @@ from rehydrate_games.parts import (
     SimultaneousRules,
     Suit,
     Zone,
+    join_cards,
     one_of,
+    parse_cards,
     register,
     replaced,
+    result_in_words,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, join_cards, parse_cards
-from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 SUITS = (Suit.SPADES, Suit.CLUBS, Suit.HEARTS)  # by seat
 PRIZE_SUIT = Suit.DIAMONDS

@@ -6,6 +6,8 @@ import itertools
 
 from rehydrate_games.parts import (
     NOBODY,
+    RANK_KINDS,
+    WAIT,
     About,
     Blank,
     Card,
@@ -13,10 +15,13 @@ from rehydrate_games.parts import (
     Fact,
     Limits,
     Packet,
+    RealTime,
+    RealTimeSettings,
     RehydrateError,
     Spot,
     Zone,
     ace_up,
+    join_cards,
     only,
     rank_kind,
     register,
@@ -24,9 +29,6 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import join_cards
-from rehydrate_games.parts.cards.decks import RANK_KINDS
-from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
 
 MOST_PILES = 6
 FIRST_PICK, FIRST_SWAP = 1, 1 + MOST_PILES

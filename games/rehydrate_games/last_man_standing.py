@@ -7,6 +7,9 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from rehydrate_games.parts import (
+    ALL_CARDS,
+    KING,
+    SUIT_WORDS,
     About,
     Blank,
     Card,
@@ -21,15 +24,14 @@ from rehydrate_games.parts import (
     Zone,
     named_ranks,
     one_of,
+    rank_plural,
     register,
     replaced,
     whole_number,
+    win_shares,
     without,
     without_all,
 )
-from rehydrate_games.parts.cards.card import ALL_CARDS, KING, rank_plural
-from rehydrate_games.parts.families.tricks import SUIT_WORDS
-from rehydrate_games.parts.scoring import win_shares
 
 RANKS = {3: "JQK", 5: "789TJQK", 7: "A23456789TJQK"}  # by size: three cards are left over
 # The first action of each kind. PICK adds a card, and the others a cell in reading order.

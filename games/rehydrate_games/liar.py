@@ -5,6 +5,7 @@ import functools
 from typing import ClassVar
 
 from rehydrate_games.parts import (
+    KING,
     NOBODY,
     About,
     Card,
@@ -20,13 +21,13 @@ from rehydrate_games.parts import (
     deck_of,
     one_of,
     only,
+    rank_plural,
     register,
     replaced,
     sole_winner,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import KING, rank_plural
 
 # Actions: two verdicts, the answers 0 to 5, then a block of three for each card of the deck.
 ACCEPT, CHALLENGE, SAY, FIRST_CARD_ACTION = 0, 1, 2, 8

@@ -6,15 +6,23 @@ import math
 from collections import Counter
 
 from rehydrate_games.parts import (
+    ACE,
     EVERYONE,
+    JACK,
+    KING,
+    QUEEN,
+    RETURNS,
     About,
     Card,
     Cards,
+    Determinization,
+    Determinizer,
     Fact,
     Limits,
     Packet,
     RehydrateError,
     Rules,
+    Sampler,
     Settings,
     Suit,
     Zone,
@@ -23,13 +31,11 @@ from rehydrate_games.parts import (
     only,
     register,
     replaced,
+    result_in_words,
+    shuffled,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import ACE, JACK, KING, QUEEN
-from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.rules import Determinization, Determinizer
-from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 DECK = deck_of(Suit, range(7, ACE + 1))
 OBSTACLES = (55, 66, 77, 88, 99, 111)

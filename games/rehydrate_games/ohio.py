@@ -6,6 +6,7 @@ import itertools
 from typing import ClassVar
 
 from rehydrate_games.parts import (
+    RETURNS,
     About,
     Card,
     Cards,
@@ -16,15 +17,16 @@ from rehydrate_games.parts import (
     Settings,
     Suit,
     Zone,
+    card_named,
+    join_cards,
+    mask_of,
     one_of,
     register,
     replaced,
+    result_in_words,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import card_named, join_cards
-from rehydrate_games.parts.cards.masks import mask_of
-from rehydrate_games.parts.scoring import RETURNS, result_in_words
 
 OHIO, PASS = 0, 11  # the actions between them play that number
 ANY_NUMBER = 11  # a ceiling that every number is below

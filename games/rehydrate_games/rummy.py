@@ -8,34 +8,20 @@ from rehydrate_games.parts import (
     Cards,
     Fact,
     Limits,
-    Spot,
-    Zone,
-    register,
-    replaced,
-    whole_number,
-)
-from rehydrate_games.parts.families.melds import (
-    BIT,
-    all_melds,
-    cards_of,
-    fits,
-    is_set,
-    meld_mask,
-    melds_in,
-    named,
-    pips,
-)
-from rehydrate_games.parts.families.rummy import (
-    DISCARD,
-    OWN_ACTIONS,
     RummiesSettings,
     RummyRules,
-    spread_out,
+    Spot,
+    Zone,
+    melds,
+    register,
+    replaced,
+    rummy,
+    whole_number,
 )
 
 # A longer meld is one of these and then lay-offs.
-THREES = tuple(meld for meld in all_melds(3) if meld.bit_count() == 3)
-MELD = OWN_ACTIONS  # plus the meld's place in THREES
+THREES = tuple(meld for meld in melds.all_melds(3) if meld.bit_count() == 3)
+MELD = rummy.OWN_ACTIONS  # plus the meld's place in THREES
 LAY_ON_SET = MELD + len(THREES)  # plus the number of the card
 LAY_ON_RUN = LAY_ON_SET + 52
 USUAL_HAND = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6}  # by the number of players
@@ -73,7 +59,7 @@ class RummySettings(RummiesSettings):
 
 
 def cards_laid(action: int) -> int:
-    return THREES[action - MELD] if action < LAY_ON_SET else BIT[(action - LAY_ON_SET) % 52]
+    return THREES[action - MELD] if action < LAY_ON_SET else melds.BIT[(action - LAY_ON_SET) % 52]
 
 
 def table_after(table: Table, action: int) -> Table:
@@ -81,7 +67,11 @@ def table_after(table: Table, action: int) -> Table:
     if action < LAY_ON_SET:
         return tuple(sorted((*table, cards), key=lambda meld: meld & -meld))
     on_set = action < LAY_ON_RUN
-    place = next(i for i, meld in enumerate(table) if fits(meld) & cards and is_set(meld) == on_set)
+    place = next(
+        i
+        for i, meld in enumerate(table)
+        if melds.fits(meld) & cards and melds.is_set(meld) == on_set
+    )
     return replaced(table, place, table[place] | cards)
 
 
@@ -90,10 +80,10 @@ def openings(table: Table) -> tuple[int, int]:
     """The cards that can be laid on a set, and those that can be laid on a run."""
     on_sets = on_runs = 0
     for meld in table:
-        if is_set(meld):
-            on_sets |= fits(meld)
+        if melds.is_set(meld):
+            on_sets |= melds.fits(meld)
         else:
-            on_runs |= fits(meld)
+            on_runs |= melds.fits(meld)
     return on_sets, on_runs
 
 
@@ -129,20 +119,20 @@ class Rummy(RummyRules[RummySettings]):
         super().draw_from_stock()
 
     def moves_after_drawing(self) -> list[int]:
-        hand, (on_sets, on_runs) = meld_mask(self.hand), openings(self.table)
-        melds = melds_in(hand) if self.may_meld else []
-        plays = [MELD + THREES.index(meld) for meld in melds if meld.bit_count() == 3]
-        plays += [LAY_ON_SET + card for card in cards_of(hand & on_sets)]
-        plays += [LAY_ON_RUN + card for card in cards_of(hand & on_runs)]
+        hand, (on_sets, on_runs) = melds.meld_mask(self.hand), openings(self.table)
+        held = melds.melds_in(hand) if self.may_meld else []
+        plays = [MELD + THREES.index(meld) for meld in held if meld.bit_count() == 3]
+        plays += [LAY_ON_SET + card for card in melds.cards_of(hand & on_sets)]
+        plays += [LAY_ON_RUN + card for card in melds.cards_of(hand & on_runs)]
         plays = [action for action in sorted(plays) if self.lets_the_turn_end(hand, action)]
-        return [DISCARD + card for card in self.discardable()] + plays
+        return [rummy.DISCARD + card for card in self.discardable()] + plays
 
     def lets_the_turn_end(self, hand: int, action: int) -> bool:
         """The card from the pile cannot be discarded, so if it is left alone it must fit a meld."""
         left = hand ^ cards_laid(action)
-        if self.taken is None or left != BIT[self.taken]:
+        if self.taken is None or left != melds.BIT[self.taken]:
             return True
-        return any(fits(meld) & left for meld in table_after(self.table, action))
+        return any(melds.fits(meld) & left for meld in table_after(self.table, action))
 
     def play(self, action: int) -> None:
         if action < MELD:
@@ -162,34 +152,34 @@ class Rummy(RummyRules[RummySettings]):
 
     def go_out(self) -> None:
         points = 0
-        for player, hand in enumerate(map(meld_mask, self.hands)):
+        for player, hand in enumerate(map(melds.meld_mask, self.hands)):
             if hand:
                 self.lay_open(player)
-                self.announce(f"Player {player} is left with {named(hand)}.")
-                points += pips(hand)
+                self.announce(f"Player {player} is left with {melds.named(hand)}.")
+                points += melds.pips(hand)
         news = f"Player {self.player} goes out and scores {points}."
         self.end_round(replaced((0,) * self.settings.players, self.player, points), news)
 
     def label(self, action: int) -> str:
         if action < MELD:
             return super().label(action)
-        cards = named(cards_laid(action))
+        cards = melds.named(cards_laid(action))
         if action < LAY_ON_SET:
             return f"meld {cards}"
         return f"lay {cards} on {'set' if action < LAY_ON_RUN else 'run'}"
 
     def touches(self, action: int) -> Cards:
-        return super().touches(action) if action < MELD else cards_of(cards_laid(action))
+        return super().touches(action) if action < MELD else melds.cards_of(cards_laid(action))
 
     def targets(self, action: int) -> tuple[Spot, ...]:
         if action < MELD:
             return super().targets(action)
-        makes_set = is_set(cards_laid(action)) if action < LAY_ON_SET else action < LAY_ON_RUN
+        makes_set = melds.is_set(cards_laid(action)) if action < LAY_ON_SET else action < LAY_ON_RUN
         return (Spot("Sets" if makes_set else "Runs"),)
 
     def zones(self) -> list[Zone]:
-        sets = Zone("Sets", spread_out(meld for meld in self.table if is_set(meld)))
-        runs = Zone("Runs", spread_out(meld for meld in self.table if not is_set(meld)))
+        sets = Zone("Sets", rummy.spread_out(meld for meld in self.table if melds.is_set(meld)))
+        runs = Zone("Runs", rummy.spread_out(meld for meld in self.table if not melds.is_set(meld)))
         return [*self.pile_zones(), sets, runs, *self.hand_zones()]
 
     def facts(self, viewer: int | None) -> list[Fact]:

@@ -6,6 +6,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from rehydrate_games.parts import (
+    ACE,
+    ALL_CARDS,
+    JACK,
+    JOKER,
+    JOKERS,
+    KING,
+    QUEEN,
+    TEN,
     About,
     Blank,
     Card,
@@ -14,22 +22,22 @@ from rehydrate_games.parts import (
     HandRules,
     Limits,
     Packet,
+    RankSetSettings,
     RehydrateError,
     Rounds,
     Spot,
     Zone,
+    margins,
+    mask_of,
+    next_among,
     one_of,
+    players_who,
     register,
     replaced,
+    tally_facts,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, JACK, JOKER, JOKERS, KING, QUEEN, TEN
-from rehydrate_games.parts.cards.masks import mask_of
-from rehydrate_games.parts.scoring import margins
-from rehydrate_games.parts.seats import next_among, players_who
-from rehydrate_games.parts.settings import RankSetSettings
-from rehydrate_games.parts.view import tally_facts
 
 STAKE, FOLD, SWAP = 54, 55, 56  # a card's number places it; add a seat to SWAP
 GOAL = 20

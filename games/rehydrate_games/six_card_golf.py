@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from rehydrate_games.parts import (
+    KING,
     About,
     Blank,
     Card,
@@ -11,6 +12,7 @@ from rehydrate_games.parts import (
     Fact,
     Limits,
     Packet,
+    RankSetSettings,
     RehydrateError,
     Rounds,
     Spot,
@@ -18,12 +20,10 @@ from rehydrate_games.parts import (
     one_of,
     register,
     replaced,
+    tally_facts,
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.card import KING
-from rehydrate_games.parts.settings import RankSetSettings
-from rehydrate_games.parts.view import tally_facts
 
 FLIP, STOCK, PILE, PLACE, DISCARD = 0, 6, 7, 8, 14  # add a slot to FLIP or PLACE
 WIDEST_COLUMN_GAP = 22  # between a jack on a queen and a two on a king

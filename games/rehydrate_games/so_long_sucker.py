@@ -7,8 +7,8 @@ import itertools
 import re
 from typing import ClassVar
 
-from rehydrate_games.errors import quoted
 from rehydrate_games.parts import (
+    SUIT_WORDS,
     About,
     Cards,
     Fact,
@@ -20,17 +20,18 @@ from rehydrate_games.parts import (
     Spot,
     Suit,
     Zone,
+    join_cards,
+    mask_of,
     one_of,
+    piece,
+    plain_card_text,
+    quoted,
     register,
     replaced,
     whole_number,
+    win_shares,
     without,
 )
-from rehydrate_games.parts.cards.card import join_cards, plain_card_text
-from rehydrate_games.parts.cards.custom import piece
-from rehydrate_games.parts.cards.masks import mask_of
-from rehydrate_games.parts.families.tricks import SUIT_WORDS
-from rehydrate_games.parts.scoring import win_shares
 
 # Ranks play no part, so a card is just its suit, and equals the number of its owner.
 LETTERS, SYMBOLS = "SHDC", "♠♥♦♣"

@@ -5,6 +5,8 @@ import functools
 
 from rehydrate_games.parts import (
     NOBODY,
+    RANK_KINDS,
+    WAIT,
     About,
     Blank,
     Card,
@@ -12,6 +14,8 @@ from rehydrate_games.parts import (
     Fact,
     Limits,
     Packet,
+    RealTime,
+    RealTimeSettings,
     RehydrateError,
     Spot,
     Zone,
@@ -23,8 +27,6 @@ from rehydrate_games.parts import (
     whole_number,
     without,
 )
-from rehydrate_games.parts.cards.decks import RANK_KINDS
-from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
 
 DRAW, FIRST_PLAY = 1, 2
 BOTH = (0, 1)  # players, piles or stacks

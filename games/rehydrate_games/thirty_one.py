@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Sequence
 
 from rehydrate_games.parts import (
+    ACE,
+    ALL_CARDS,
     About,
     Card,
     Cards,
@@ -11,17 +13,18 @@ from rehydrate_games.parts import (
     HandRules,
     Limits,
     Packet,
+    RankSetSettings,
     Rounds,
     Zone,
+    join_cards,
+    next_among,
+    players_who,
     register,
+    tally_facts,
     whole_number,
+    win_shares,
     without,
 )
-from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, join_cards
-from rehydrate_games.parts.scoring import win_shares
-from rehydrate_games.parts.seats import next_among, players_who
-from rehydrate_games.parts.settings import RankSetSettings
-from rehydrate_games.parts.view import tally_facts
 
 PASS, KNOCK, TAKE, GIVE = 0, 1, 2, 54  # add a card's number to TAKE or GIVE
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rehydrate_games.parts import (
+    RANK_KINDS,
     About,
     Card,
     Cards,
@@ -18,6 +19,7 @@ from rehydrate_games.parts import (
     Settings,
     Spot,
     Zone,
+    margins,
     named_ranks,
     one_of,
     rank_kind,
@@ -25,10 +27,9 @@ from rehydrate_games.parts import (
     replaced,
     set_of_ranks,
     whole_number,
+    win_shares,
     without,
 )
-from rehydrate_games.parts.cards.decks import RANK_KINDS
-from rehydrate_games.parts.scoring import margins, win_shares
 
 RANKS = RANK_KINDS  # each is worth its number plus 1
 KING = RANKS[-1]

@@ -21,22 +21,16 @@ from rehydrate_games.parts import (
     Settings,
     Spot,
     Zone,
+    join_cards,
+    mask_of,
+    numbers_in,
     only,
+    passages,
     register,
     replaced,
     whole_number,
+    win_shares,
 )
-from rehydrate_games.parts.cards.card import join_cards
-from rehydrate_games.parts.cards.masks import mask_of, numbers_in
-from rehydrate_games.parts.determinize.passages import (
-    ANY_CARD,
-    Absence,
-    Passage,
-    Places,
-    Sign,
-    Test,
-)
-from rehydrate_games.parts.scoring import win_shares
 
 # Seats, values and then cards follow these actions.
 SHOP, GAMBLE, CASH, YES, NO, FIRST_SEAT = range(6)
@@ -126,11 +120,11 @@ def can_pay(owed: int, coins: int, cards: Iterable[Card]) -> bool:
     return owed >= 0 and bool(sums >> owed & 1)
 
 
-def _has_not_won(settings: DiyCardGameSettings, hand: int, places: Places) -> bool:
+def _has_not_won(settings: DiyCardGameSettings, hand: int, places: passages.Places) -> bool:
     return not settings.winning_set(places[hand])
 
 
-def _can_finish_paying(owed: int, coins: int, hand: int, places: Places) -> bool:
+def _can_finish_paying(owed: int, coins: int, hand: int, places: passages.Places) -> bool:
     later = [WARES[n] for n in numbers_in(places[hand]) if 1 << n > places[OFFER]]
     return can_pay(owed, coins, later)
 
@@ -274,13 +268,13 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         assert self.asked is not None
         asked, hand = self.asked, FIRST_HAND + self.asked
         if any(card.rank == value for card in self.places[hand]):
-            self.note(Passage(hand, hand, OF_VALUE[value]))
+            self.note(passages.Passage(hand, hand, OF_VALUE[value]))
             self.announce(f"Player {asked} has a {value}.")
             self.step, self.price = Step.PAY, value
             if self.settings.version == 1:
                 self.step, self.player = Step.HAND_OVER, asked
             return
-        self.note(Absence(hand, OF_VALUE[value]))
+        self.note(passages.Absence(hand, OF_VALUE[value]))
         self.announce(f"Player {asked} has no {value}.")
         if self.settings.version == 1 and self.places[MALL]:
             self.shop()
@@ -393,18 +387,18 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         if len(cards) < min(settings.need, settings.values):
             return
         if not (words := settings.winning_set(mask_of(cards))):
-            self.note(Test(hand, functools.partial(_has_not_won, settings, hand)))
+            self.note(passages.Test(hand, functools.partial(_has_not_won, settings, hand)))
             return
         self.show(cards, EVERYONE)
-        self.note(Absence(hand, ANY_CARD ^ mask_of(cards)))
+        self.note(passages.Absence(hand, passages.ANY_CARD ^ mask_of(cards)))
         for card in cards:
             self.carry(card, hand, hand, EVERYONE)
         news = f"Player {player} shows {join_cards(cards, ' ')} and wins with {words}."
         self.finish(win_shares([seat == player for seat in range(settings.players)]), news)
 
-    def present_signs(self) -> list[Sign]:
+    def present_signs(self) -> list[passages.Sign]:
         hand, coins = FIRST_HAND + self.on_turn, self.coins[self.on_turn]
-        test = Test(hand, functools.partial(_can_finish_paying, self.owed, coins, hand))
+        test = passages.Test(hand, functools.partial(_can_finish_paying, self.owed, coins, hand))
         return [test] if self.places[OFFER] else []
 
     def label(self, action: int) -> str:

@@ -1,23 +1,33 @@
 """Cards that pass back and forth between hidden places, seen by some players and not by others."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from rehydrate_games.parts.cards.card import Card, Cards, without
-from rehydrate_games.parts.cards.masks import mask_of, numbers_in
-from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.chance_events import ChanceRules
-from rehydrate_games.parts.determinize.passages import ANY_CARD, Absence, Passage, Sign, Tracer
-from rehydrate_games.parts.rules import Determinization, Determinizer, S
-from rehydrate_games.parts.seats import EVERYONE, sees
+from rehydrate_games.parts import (
+    EVERYONE,
+    Card,
+    Cards,
+    ChanceRules,
+    Determinization,
+    Determinizer,
+    Sampler,
+    Settings,
+    mask_of,
+    numbers_in,
+    passages,
+    sees,
+    without,
+)
+
+S = TypeVar("S", bound=Settings)
 
 
 class Mark(NamedTuple):
     """One thing that happened: as its audience knows it, and as the rest do."""
 
     audience: int
-    seen: Sign
-    unseen: Sign
+    seen: passages.Sign
+    unseen: passages.Sign
 
 
 class TrailRules(ChanceRules[S]):
@@ -36,7 +46,7 @@ class TrailRules(ChanceRules[S]):
         """The secret move that names this card."""
         raise NotImplementedError
 
-    def present_signs(self) -> list[Sign]:
+    def present_signs(self) -> list[passages.Sign]:
         """What everyone can tell now, beyond the trail."""
         return []
 
@@ -50,32 +60,35 @@ class TrailRules(ChanceRules[S]):
                 self.carry(card, 0, hand, EVERYONE if card in pile.fixed else pile.packet.seen_by)
 
     def carry(
-        self, card: Card, source: int, target: int, audience: int, one_of: int = ANY_CARD
+        self, card: Card, source: int, target: int, audience: int, one_of: int = passages.ANY_CARD
     ) -> None:
         """The others learn only that it is `one_of` a mask of cards."""
         places = list(self.places)
         places[source] = without(places[source], card)
         places[target] = tuple(sorted((*places[target], card)))
         self.places = tuple(places)
-        seen, unseen = Passage(source, target, 1 << card), Passage(source, target, one_of)
+        seen, unseen = (
+            passages.Passage(source, target, 1 << card),
+            passages.Passage(source, target, one_of),
+        )
         self.trail += (Mark(audience, seen, unseen),)
         if not places[source]:
-            self.note(Absence(source, ANY_CARD))
+            self.note(passages.Absence(source, passages.ANY_CARD))
 
-    def note(self, sign: Sign) -> None:
+    def note(self, sign: passages.Sign) -> None:
         """Everyone learns this. A test must pickle."""
         self.trail += (Mark(EVERYONE, sign, sign),)
 
     # What the rest of rehydrate calls.
 
-    def signs_for(self, player: int) -> list[Sign]:
+    def signs_for(self, player: int) -> list[passages.Sign]:
         return [seen if sees(player, who) else unseen for who, seen, unseen in self.trail]
 
     def determinizer(self, player: int) -> Determinizer | None:
         if not self.trail:
             return None
         signs = self.signs_for(player) + self.present_signs()
-        tracer = Tracer(signs, len(self.places), mask_of(self.settings.deck))
+        tracer = passages.Tracer(signs, len(self.places), mask_of(self.settings.deck))
         blank, by_number = self.without_past(), self.settings.by_number
         blank.trail, blank.draws = (), ()
 

@@ -3,10 +3,7 @@
 import re
 import unicodedata
 
-from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.cards.card import Card, Cards
-from rehydrate_games.parts.cards.custom import piece
-from rehydrate_games.parts.cards.masks import mask_of
+from rehydrate_games.parts import Card, Cards, RehydrateError, mask_of, piece, quoted
 
 STORES, VALUES = "abcdefghijklmnop", range(1, 7)
 _NAMES = [f"{value}{store}" for value in VALUES for store in STORES]

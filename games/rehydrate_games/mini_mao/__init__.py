@@ -18,18 +18,21 @@ from rehydrate_games.parts import (
     About,
     Card,
     Cards,
+    Deal,
+    Determinization,
+    Determinizer,
     Fact,
+    InventingRules,
+    InventingSettings,
     Limits,
     Packet,
     RehydrateError,
+    Rule,
+    Sampler,
     Zone,
     register,
+    rule_grammar,
 )
-from rehydrate_games.parts.cards.deal import Deal
-from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.families.rule_grammar import CARDS, WORDS, Rule, Words
-from rehydrate_games.parts.families.rule_making import InventingRules, InventingSettings
-from rehydrate_games.parts.rules import Determinization, Determinizer
 
 INVENT = 52  # a lower action plays the card of that number
 REFUSALS_SHOWN = 8
@@ -53,7 +56,7 @@ class MiniMaoSettings(InventingSettings):
     def limits(self) -> Limits:
         turns = self.rounds * self.max_turns
         return Limits(
-            actions=INVENT + len(WORDS),
+            actions=INVENT + len(rule_grammar.WORDS),
             moves=turns + 3 * (len(self.first_inventors) + self.rounds - 1),
             highest_return=self.highest_return,
             rounds=self.rounds,
@@ -137,7 +140,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         if self.inventors:
             super().play(action)
             return
-        card = CARDS[action]
+        card = rule_grammar.CARDS[action]
         self.shed(self.player, card)
         if self.top is not None and self.is_refused(card, self.top):
             self.pick_up(self.player, card)
@@ -165,7 +168,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
 
     def drawn_secrets(
         self, given: Sequence[Secret], player: int, sampler: Sampler
-    ) -> tuple[tuple[Secret, ...], Words]:
+    ) -> tuple[tuple[Secret, ...], rule_grammar.Words]:
         """Rules that fit all that `player` has seen, and the start of any rule in the making."""
         secrets = redrawn((*given, *self.secrets[len(given) :]), self.objections, player, sampler)
         if not self.chosen or player == self.player:
@@ -183,7 +186,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         def words(sampler: Sampler) -> Iterator[int]:
             secrets, chosen = self.drawn_secrets(given, player, sampler)
             for word in itertools.chain(*(s.rule for s in secrets[len(given) :]), chosen):
-                yield INVENT + WORDS.index(word)
+                yield INVENT + rule_grammar.WORDS.index(word)
 
         def determinize(sampler: Sampler) -> Determinization:
             drawn, moves = with_hands(sampler), words(sampler)
@@ -193,14 +196,14 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         return determinize
 
     def label(self, action: int) -> str:
-        return super().label(action) if action >= INVENT else f"play {CARDS[action]}"
+        return super().label(action) if action >= INVENT else f"play {rule_grammar.CARDS[action]}"
 
     def public_label(self, action: int) -> str | None:
         parts = ("a kind of rule", "the cards that it is about", "the top cards that it acts on")
         return f"choose {parts[len(self.chosen)]}" if action >= INVENT else None
 
     def touches(self, action: int) -> Cards:
-        return () if action >= INVENT else (CARDS[action],)
+        return () if action >= INVENT else (rule_grammar.CARDS[action],)
 
     def zones(self) -> list[Zone]:
         return [self.stock_zone(), Zone("Pile", self.discards), *self.hand_zones()]

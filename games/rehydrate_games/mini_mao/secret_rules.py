@@ -7,17 +7,14 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rehydrate_games.parts.cards.card import Card
-from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.families.rule_grammar import (
-    FORBIDDING,
-    PLAIN_TESTS,
-    TESTS,
-    Grammar,
-    Rule,
-)
+from rehydrate_games.parts import Card, Rule, Sampler, rule_grammar, shuffled
 
-FORBIDDERS = tuple(Rule(k, card, top) for k in FORBIDDING for card in TESTS for top in PLAIN_TESTS)
+FORBIDDERS = tuple(
+    Rule(k, card, top)
+    for k in rule_grammar.FORBIDDING
+    for card in rule_grammar.TESTS
+    for top in rule_grammar.PLAIN_TESTS
+)
 BIT = {rule: 1 << place for place, rule in enumerate(FORBIDDERS)}
 MOST_SWEEPS = 100_000
 MIXING_SWEEPS = 2
@@ -37,17 +34,22 @@ class Objection(NamedTuple):
 
 
 @functools.cache
-def all_of(grammar: Grammar) -> int:
+def all_of(grammar: rule_grammar.Grammar) -> int:
     return sum(BIT[rule] for rule in grammar.permitted())
 
 
 @functools.cache
 def forbidding(card: Card, top: Card) -> int:
     """The rules that forbid this play."""
-    width = len(PLAIN_TESTS)
-    tops = sum(1 << place for place, t in enumerate(PLAIN_TESTS.values()) if t.fits(top, top))
+    width = len(rule_grammar.PLAIN_TESTS)
+    tops = sum(
+        1 << place for place, t in enumerate(rule_grammar.PLAIN_TESTS.values()) if t.fits(top, top)
+    )
     # FORBIDDERS has a run of top tests for each card test: the bans, and then the requires.
-    runs = (place + len(TESTS) * (not t.fits(card, top)) for place, t in enumerate(TESTS.values()))
+    runs = (
+        place + len(rule_grammar.TESTS) * (not t.fits(card, top))
+        for place, t in enumerate(rule_grammar.TESTS.values())
+    )
     return sum(tops << width * run for run in runs)
 
 

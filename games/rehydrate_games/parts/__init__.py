@@ -1,86 +1,173 @@
-"""What games share. The names here are for game authors: see docs/adding-a-game.md.
+"""What games share. A game imports from here alone: see docs/adding-a-game.md.
 
-Read `rules` first, then `settings`, `dealing` and `view`. The other files, by subject:
+Read `rules` first, then `settings`, `cards/deal` and `view`. The rest, by subject:
 
-    Cards         cards, decks, rank_sets, pieces, bit_sets
-    Base classes  hands, rounds, match, chance_events, simultaneous, real_time, trails
-    Results       scoring, seats
-    OpenSpiel     game, position, observer, display
-    Users' input  loading, opening, typed_moves, text_files, arguments, trial, errors
-    Families      tricks; melds, rummies; poker_hands; inventing, invented_rules, typed_rules
-    One game's    bundles (Pit), wares (the DIY Card Game)
+    Base classes   hands, rounds, chance_events, simultaneous, real_time
+    Small tools    scoring, seats, chance
+    cards/         cards, decks, dealing, masks, and cards of a game's own design
+    families/      tricks; melds and rummy; the grammar, parser and making of invented rules
+    determinize/   drawing what a player has not seen, for bots and for OpenSpiel
+    spiel/         the OpenSpiel game, state and observer, and a new game's first trial
+    text/          typed moves, openings and files
 
-The rest draw hidden cards that fit what a player saw, with the random choices of `chance`:
-
-    resampling          shuffles and replays, where there are no draws and no secret moves
-    clues, guessing     hands that draw and shed, for `hands`
-    passages            cards that pass unseen and all differ, for `trails`
-    face_down, routing  the same with many cards alike, in Verish' Ne Verish'
-    passed_hand         the throws of Poker Menteur
-    secret_trades       the bundles of Pit
-    secret_rules        the rules of Mini Mao
+`melds`, `rummy`, `rule_grammar` and `passages` are public as modules, since their short names
+make sense only there: write `melds.deadwood`.
 """
 
-from rehydrate_games.errors import RehydrateError
+from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import (
+    ACE,
+    ALL_CARDS,
+    JACK,
+    JOKER,
+    JOKERS,
+    KING,
+    QUEEN,
+    RANK_LETTERS,
+    TEN,
     Card,
     Cards,
     Suit,
+    card_named,
     deck_of,
+    join_cards,
+    parse_cards,
+    plain_card_text,
+    rank_plural,
     replaced,
     without,
     without_all,
 )
-from rehydrate_games.parts.cards.deal import Packet
-from rehydrate_games.parts.cards.decks import ace_down, ace_up, named_ranks, rank_kind, set_of_ranks
+from rehydrate_games.parts.cards.custom import piece
+from rehydrate_games.parts.cards.deal import Deal, Packet, Pile
+from rehydrate_games.parts.cards.decks import (
+    ACE_LOW,
+    RANK_KINDS,
+    ace_down,
+    ace_up,
+    kind,
+    named_ranks,
+    rank_kind,
+    set_of_ranks,
+)
+from rehydrate_games.parts.cards.masks import mask_of, numbers_in
+from rehydrate_games.parts.chance import Sampler, one, picked, shuffled
 from rehydrate_games.parts.chance_events import ChanceRules
+from rehydrate_games.parts.determinize import passages
+from rehydrate_games.parts.families import melds, rule_grammar, rummy
+from rehydrate_games.parts.families.rule_grammar import Rule
+from rehydrate_games.parts.families.rule_making import InventingRules, InventingSettings
+from rehydrate_games.parts.families.rummy import RummiesSettings, RummyRules
+from rehydrate_games.parts.families.tricks import SUIT_WORDS, TrickRules
 from rehydrate_games.parts.hands import HandRules
+from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
 from rehydrate_games.parts.rounds import Match, Rounds
-from rehydrate_games.parts.rules import About, Rules
-from rehydrate_games.parts.scoring import sole_winner
-from rehydrate_games.parts.seats import CHANCE, EVERYONE, NOBODY, SIMULTANEOUS, only
-from rehydrate_games.parts.settings import Limits, Settings, one_of, whole_number
+from rehydrate_games.parts.rules import About, Determinization, Determinizer, Rules
+from rehydrate_games.parts.scoring import RETURNS, margins, result_in_words, sole_winner, win_shares
+from rehydrate_games.parts.seats import (
+    CHANCE,
+    EVERYONE,
+    NOBODY,
+    SIMULTANEOUS,
+    next_among,
+    only,
+    players_who,
+    sees,
+)
+from rehydrate_games.parts.settings import Limits, RankSetSettings, Settings, one_of, whole_number
 from rehydrate_games.parts.simultaneous import SimultaneousRules
 from rehydrate_games.parts.spiel.game import register
-from rehydrate_games.parts.view import Blank, Fact, Move, Spot, View, Zone
+from rehydrate_games.parts.view import Blank, Fact, Move, Spot, View, Zone, tally_facts
 
 __all__ = [
+    "ACE",
+    "ACE_LOW",
+    "ALL_CARDS",
     "CHANCE",
     "EVERYONE",
+    "JACK",
+    "JOKER",
+    "JOKERS",
+    "KING",
     "NOBODY",
+    "QUEEN",
+    "RANK_KINDS",
+    "RANK_LETTERS",
+    "RETURNS",
     "SIMULTANEOUS",
+    "SUIT_WORDS",
+    "TEN",
+    "WAIT",
     "About",
     "Blank",
     "Card",
     "Cards",
     "ChanceRules",
+    "Deal",
+    "Determinization",
+    "Determinizer",
     "Fact",
     "HandRules",
+    "InventingRules",
+    "InventingSettings",
     "Limits",
     "Match",
     "Move",
     "Packet",
+    "Pile",
+    "RankSetSettings",
+    "RealTime",
+    "RealTimeSettings",
     "RehydrateError",
     "Rounds",
+    "Rule",
     "Rules",
+    "RummiesSettings",
+    "RummyRules",
+    "Sampler",
     "Settings",
     "SimultaneousRules",
     "Spot",
     "Suit",
+    "TrickRules",
     "View",
     "Zone",
     "ace_down",
     "ace_up",
+    "card_named",
     "deck_of",
+    "join_cards",
+    "kind",
+    "margins",
+    "mask_of",
+    "melds",
     "named_ranks",
+    "next_among",
+    "numbers_in",
+    "one",
     "one_of",
     "only",
+    "parse_cards",
+    "passages",
+    "picked",
+    "piece",
+    "plain_card_text",
+    "players_who",
+    "quoted",
     "rank_kind",
+    "rank_plural",
     "register",
     "replaced",
+    "result_in_words",
+    "rule_grammar",
+    "rummy",
+    "sees",
     "set_of_ranks",
+    "shuffled",
     "sole_winner",
+    "tally_facts",
     "whole_number",
+    "win_shares",
     "without",
     "without_all",
 ]

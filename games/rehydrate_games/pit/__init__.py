@@ -4,12 +4,16 @@ import dataclasses
 import functools
 
 from rehydrate_games.parts import (
+    WAIT,
     About,
     Card,
     Cards,
+    Determinizer,
     Fact,
     Limits,
     Packet,
+    RealTime,
+    RealTimeSettings,
     Spot,
     Zone,
     ace_up,
@@ -19,8 +23,6 @@ from rehydrate_games.parts import (
     whole_number,
     without_all,
 )
-from rehydrate_games.parts.real_time import WAIT, RealTime, RealTimeSettings
-from rehydrate_games.parts.rules import Determinizer
 from rehydrate_games.pit.bundles import (
     BUNDLE_ACTIONS,
     BUNDLES,

@@ -4,8 +4,7 @@ import functools
 import itertools
 from collections import Counter
 
-from rehydrate_games.parts.cards.card import Card, Cards, card_named
-from rehydrate_games.parts.cards.decks import kind
+from rehydrate_games.parts import Card, Cards, card_named, kind
 
 SUITS = tuple(
     kind(number, letter, card_named(f"A{letter}")) for number, letter in enumerate("SHDC")

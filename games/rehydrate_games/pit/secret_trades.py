@@ -11,10 +11,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rehydrate_games.parts.cards.card import Cards, without_all
-from rehydrate_games.parts.cards.deal import Pile
-from rehydrate_games.parts.chance import Sampler, shuffled
-from rehydrate_games.parts.rules import Determinization
+from rehydrate_games.parts import Cards, Determinization, Pile, Sampler, shuffled, without_all
 from rehydrate_games.pit.bundles import BUNDLE_ACTIONS, JOKER, KING, SUITS, bundles_in, longest_suit
 
 KINDS = (*SUITS, KING, JOKER)

@@ -6,10 +6,12 @@ import enum
 import functools
 
 from rehydrate_games.parts import (
+    ACE,
     EVERYONE,
     NOBODY,
     About,
     Cards,
+    Determinizer,
     Fact,
     Limits,
     Packet,
@@ -19,14 +21,14 @@ from rehydrate_games.parts import (
     Suit,
     Zone,
     deck_of,
+    join_cards,
     one_of,
     only,
+    rank_plural,
     register,
     replaced,
     whole_number,
 )
-from rehydrate_games.parts.cards.card import ACE, join_cards, rank_plural
-from rehydrate_games.parts.rules import Determinizer
 from rehydrate_games.poker_menteur.passed_hand import Turn, chosen_cards, rethrower
 from rehydrate_games.poker_menteur.poker_hands import (
     Category,

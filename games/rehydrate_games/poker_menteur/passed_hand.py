@@ -4,12 +4,16 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from rehydrate_games.parts.cards.card import Card, Cards
-from rehydrate_games.parts.cards.deal import Deal
-from rehydrate_games.parts.cards.masks import mask_of
-from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.determinize.passages import ANY_CARD, Absence, Passage, Sign, Tracer
-from rehydrate_games.parts.rules import Determinization, Determinizer
+from rehydrate_games.parts import (
+    Card,
+    Cards,
+    Deal,
+    Determinization,
+    Determinizer,
+    Sampler,
+    mask_of,
+    passages,
+)
 
 STOCK, HAND, THROWN = range(3)
 
@@ -33,16 +37,16 @@ def rethrower(
     turns: Sequence[Turn], deal: Deal, shown: Cards, player: int, by_number: dict[int, Card]
 ) -> Determinizer:
     """Turn i draws pile i of the deal. `shown` is the hand, if a challenge has ended the game."""
-    signs, throws, draws = list[Sign](), list[range](), list[range]()
+    signs, throws, draws = list[passages.Sign](), list[range](), list[range]()
 
     def add(source: int, target: int, known: Cards, unknown: int = 0, among: int = -1) -> range:
         start = len(signs)
-        signs.extend([Passage(source, target, 1 << card) for card in known])
-        signs.extend([Passage(source, target, ANY_CARD & among)] * unknown)
+        signs.extend([passages.Passage(source, target, 1 << card) for card in known])
+        signs.extend([passages.Passage(source, target, passages.ANY_CARD & among)] * unknown)
         return range(start, len(signs))
 
     def see(hand: Cards) -> None:
-        signs.extend([Absence(HAND, ANY_CARD ^ mask_of(hand))] * bool(hand))
+        signs.extend([passages.Absence(HAND, passages.ANY_CARD ^ mask_of(hand))] * bool(hand))
         add(HAND, HAND, hand)
 
     for number, turn in enumerate(turns):
@@ -56,7 +60,7 @@ def rethrower(
             higher = -2 << max(known) if known else -1
             draws.append(add(STOCK, HAND, known, packet.size - len(fixed + known), higher))
     see(shown)
-    tracer = Tracer(signs, THROWN + 1, mask_of(deal.pools[0] + deal.listed))
+    tracer = passages.Tracer(signs, THROWN + 1, mask_of(deal.pools[0] + deal.listed))
 
     def determinize(sampler: Sampler) -> Determinization:
         past = tracer.trace(sampler)

@@ -5,7 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rehydrate_games.parts.cards.card import ACE, RANK_LETTERS, Cards, rank_plural
+from rehydrate_games.parts import ACE, RANK_LETTERS, Cards, rank_plural
 
 Description = tuple[int, ...]
 

@@ -8,29 +8,32 @@ from collections.abc import Sequence
 from rehydrate_games.parts import (
     EVERYONE,
     NOBODY,
+    RANK_LETTERS,
     About,
     Card,
     Cards,
+    Determinization,
+    Determinizer,
     Fact,
     HandRules,
     Limits,
     Packet,
     RehydrateError,
+    Sampler,
     Settings,
     Zone,
     ace_down,
+    join_cards,
+    mask_of,
     only,
     rank_kind,
+    rank_plural,
     register,
     replaced,
     whole_number,
+    win_shares,
     without_all,
 )
-from rehydrate_games.parts.cards.card import RANK_LETTERS, join_cards, rank_plural
-from rehydrate_games.parts.cards.masks import mask_of
-from rehydrate_games.parts.chance import Sampler
-from rehydrate_games.parts.rules import Determinization, Determinizer
-from rehydrate_games.parts.scoring import win_shares
 from rehydrate_games.verish_ne_verish.face_down import Pickup, Play, Whereabouts
 from rehydrate_games.verish_ne_verish.routing import routed
 

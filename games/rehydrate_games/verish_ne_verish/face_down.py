@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rehydrate_games.parts.cards.card import Card, Cards
-from rehydrate_games.parts.cards.deal import Deal
+from rehydrate_games.parts import Card, Cards, Deal
 from rehydrate_games.verish_ne_verish.routing import Place
 
 

@@ -14,8 +14,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from rehydrate_games.parts.cards.card import Card, Cards
-from rehydrate_games.parts.chance import Sampler, one, picked
+from rehydrate_games.parts import Card, Cards, Sampler, one, picked
 
 MOST_STEPS = 1_000_000
 COST_OF_A_PUSH = 100.0  # far more than any route through free places

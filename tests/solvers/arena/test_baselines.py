@@ -60,7 +60,7 @@ def test_one_try_of_each_move_is_enough_to_take_a_win(name):
 def test_it_gets_the_time_allowed_or_as_much_as_its_rival_takes(
     monkeypatch, rival_seconds, simulations
 ):
-    clock, resample = [0.0], baselines.determinization_of
+    clock, resample = [0.0], baselines.determinizer_of
 
     def taking(seconds, work):
         def slowly(*arguments):
@@ -73,6 +73,6 @@ def test_it_gets_the_time_allowed_or_as_much_as_its_rival_takes(
     monkeypatch.setitem(sys.modules, "mine", types.ModuleType("mine"))
     sys.modules["mine"].rival = lambda *_: rival
     monkeypatch.setattr(time, "thread_time", lambda: clock[0])
-    monkeypatch.setattr(baselines, "resampled_world", taking(1.0, resample))
+    monkeypatch.setattr(baselines, "determinizer_of", lambda *seat: taking(1.0, resample(*seat)))
     outcome = arena("kuhn_poker", ["mine:rival", "ismcts"], games=4, think_seconds=10)
     assert [pace[:2] for pace in outcome.paces] == [(rival_seconds, None), (simulations,) * 2]
