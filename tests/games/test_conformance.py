@@ -10,7 +10,7 @@ import rehydrate
 from helpers import slow
 from rehydrate_games.liar import Liar
 from rehydrate_games.parts import Fact, Limits, sole_winner
-from rehydrate_games.parts.rules import Rules
+from rehydrate_games.parts.spiel import state as state_module
 from rehydrate_games.parts.spiel.game import REGISTRY, CardState
 from rehydrate_games.uptake import Uptake, UptakeSettings
 
@@ -94,6 +94,12 @@ def forgets_last_move(self, text):
     return text.rpartition(";")[0] if ";" in text and not self.final_returns else text
 
 
+def without_first_event(opening, position):
+    position = position.copied()
+    position.log = position.log[1:]
+    return position
+
+
 FAULTS = {
     "a card in the prompt": (
         "liar",
@@ -128,7 +134,7 @@ FAULTS = {
     "data lost in a pickle": (
         "liar",
         conformance.survives_serialising_and_pickling,
-        then(Rules, "__getstate__", lambda self, data: data | {"log": self.log[1:]}),
+        then(state_module, "replayed", without_first_event),
     ),
     "an illegal action taken": (
         "uptake",
