@@ -67,10 +67,10 @@ def _known(values: list[float]) -> list[float | None]:
 
 
 def _rows(table: StrategyTable, budget: Budget) -> Iterator[Row]:
-    specialist = table.reader
-    for number, row in enumerate(table.rows if specialist is None else specialist.rows()):
+    reader = table.reader
+    for number, row in enumerate(table.rows if reader is None else reader.rows()):
         if number % BATCH == 0:
-            budget.report("Writing rows", number, None if specialist else len(table.rows))
+            budget.report("Writing rows", number, None if reader else len(table.rows))
         yield row
 
 

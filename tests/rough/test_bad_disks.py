@@ -162,7 +162,7 @@ def test_several_processes_fill_the_cache_of_tables_at_once(monkeypatch):
 
 KERNEL = """
 import os, resource, sys, time
-from rehydrate_solvers.compiling import _Files, cached_njit
+from rehydrate_solvers.support.jit import _Files, cached_njit
 
 @cached_njit()
 def doubled(number):
