@@ -15,7 +15,6 @@ from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_gain
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide, Play
-from rehydrate_solvers.support.intervals import standard_errors
 from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
 
@@ -74,7 +73,7 @@ class LowerBound(NamedTuple):
             RoundValues(starting, following + self.errors.following),
         ]
         error = math.hypot(*(match_gain(target, values) - gain for values in shifted))
-        spread = standard_errors() * error
+        spread = 1.96 * error  # rounded as in the stored tables, which `verify` compares with
         return gain - spread, gain + spread
 
 
