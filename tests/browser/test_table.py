@@ -167,6 +167,7 @@ def test_two_people_pass_the_screen(page, served):
     button(page, "ask spades").click()
     button(page, "Hide my cards").click()
     expect(page.locator(".rh-card")).to_have_count(0)
+    expect(page.locator(".rh-curtain")).to_have_css("border-top-color", "rgb(74, 51, 32)")
     button(page, "Show South's cards").click()
     expect(page.get_by_label("king of spades")).to_be_visible()
     expect(page.get_by_label("king of hearts")).to_have_count(0)
