@@ -18,6 +18,7 @@ from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.driver import Driver, Result, Step, Steps, TimeIsUp
 from rehydrate_solvers.request import Request
+from rehydrate_solvers.support.intervals import margin_of
 from rehydrate_solvers.support.spiel import (
     State,
     actions_of,
@@ -115,7 +116,7 @@ class Mccfr:
     def result(self, request: Request, trial: Iterable[list[float]]) -> Result:
         keys, returns = sorted(self.nodes), list(zip(*trial, strict=True))
         values = [statistics.fmean(column) for column in returns]
-        margins = [1.96 * statistics.stdev(column) / math.sqrt(len(column)) for column in returns]
+        margins = [margin_of(column) for column in returns]
         intervals = [[value - m, value + m] for value, m in zip(values, margins, strict=True)]
         return Result(
             "mccfr",

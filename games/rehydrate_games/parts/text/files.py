@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +40,13 @@ def read_text(path: Path, most_bytes: int) -> str:
 def _refuse_damaged_utf8(text: str, path: Path) -> None:
     """Read as Windows-1252 for the sake of a stray byte, every ♥ in it would become â™¥."""
     stray = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
+    # In Windows-1252, ß before a quotation mark is by chance a letter of UTF-8, from U+07C0 on.
+    sound = len(re.findall("[^\0-\x7f\u07c0-\u07ff\ufffd]", text))
     if sound >= stray > 0:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise RehydrateError(f"{path} has a byte on line {line} that is not UTF-8. Retype it.")
+        raise RehydrateError(
+            f"{path} has a byte on line {line} that is not UTF-8. Retype that line, or save the file as UTF-8."
+        )
 
 
 def parse_json(
