@@ -177,7 +177,7 @@ class Rules(Generic[S]):
     def draw(self, packet: Packet, then: Callable[[Any, Cards], None] | None = None) -> None:
         """Have chance deal more cards. Do this last in a move.
 
-        They go to `receive`, or to the unbound method `then`, as in `Rummy.after_drawing`.
+        They go to `receive`, or to the unbound method `then`.
         """
         self.deal, self._then = self.deal.with_pile(packet), then or type(self).receive
         self.show(self.deal.piles[-1].fixed, packet.seen_by)

@@ -46,7 +46,7 @@ _BY_GROUPS = {
 def describe(cards: Cards) -> Description:
     """Describe one to five cards.
 
-    >>> from rehydrate_games.parts.cards import parse_cards
+    >>> from rehydrate_games.parts import parse_cards
     >>> in_words(describe(parse_cards("9S 9H KD 6C 2S")))
     'pair of 9s with K 6 2'
     """

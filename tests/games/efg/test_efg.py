@@ -31,6 +31,7 @@ def test_outcomes_add_up_along_the_path():
         BLUFF.encode("utf-8-sig"),
         BLUFF.encode("utf-16"),
         BLUFF.replace("Ann", "Zoë").encode("cp1252"),
+        BLUFF.replace("Ann", "„groß“").encode("cp1252"),
         BLUFF.replace("\n", "\r\n\r\n").encode(),
         BLUFF.replace("\n", "\r").encode(),
         BLUFF.replace('" 1', '"\t1').replace("EFG", "efg").replace("\nt ", "\n  T ").encode(),

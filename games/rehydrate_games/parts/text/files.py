@@ -45,7 +45,7 @@ def _refuse_damaged_utf8(text: str, path: Path) -> None:
     if sound >= stray > 0:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise RehydrateError(
-            f"{path} has a byte on line {line} that is not UTF-8. Retype that line, or save the file as UTF-8."
+            f"{path} has a byte on line {line} that is not UTF-8. Retype it, or save as UTF-8."
         )
 
 
