@@ -63,7 +63,9 @@ def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, set
 
     def comparing(state, seat, rng):
         determinized = heuristic.determinizer(state, seat)(rng.random)
-        assert heuristic.root_priors(state, state.position) == heuristic.opinion(state, determinized)
+        assert heuristic.root_priors(state, state.position) == heuristic.opinion(
+            state, determinized
+        )
         compared.append(seat)
         return playing.at_random(state, seat, rng)
 
