@@ -63,9 +63,8 @@ def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, set
 
     def comparing(state, seat, rng):
         determinized = heuristic.determinizer(state, seat)(rng.random)
-        assert heuristic.root_priors(state, state.position) == heuristic.opinion(
-            state, determinized
-        )
+        true, drawn = (heuristic.root_priors(state, p) for p in (state.position, determinized))
+        assert true == drawn
         compared.append(seat)
         return playing.at_random(state, seat, rng)
 
