@@ -14,7 +14,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 _LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 _CONSTANTS = (int, float, str, bytes, enum.Enum, np.generic, np.dtype, numba.types.Type)
@@ -38,7 +38,8 @@ def cached_njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 # For code that allocates nothing, where reference counting (_nrt) would only cost time.
 kernel = cached_njit(nogil=True, _nrt=False, error_model="numpy")
-helper = numba.njit(forceinline=True, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
+# For what only kernels call. `njit` would compile it anew for each constant that it is given.
+helper = register_jitable(forceinline=True, _nrt=False, error_model="numpy")
 
 
 @intrinsic

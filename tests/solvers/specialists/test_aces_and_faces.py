@@ -178,7 +178,7 @@ def test_the_kernel_lists_the_turns_that_the_rules_allow(grid):
         answer = kernel.prove(lookups(), stack, compiled.aligned_table(4), status, 1)
         frame, after = stack[len(position.placed) :][:2]
         moves = frame[kernel.MOVES :][: frame[kernel.MOVES_LEFT]].tolist()
-        turns = set(map(kernel.unpack_move.py_func, moves))
+        turns = set(map(kernel.unpack_move, moves))
         if answer == kernel.UNKNOWN:
             turns.add((frame[kernel.CELL], after[kernel.CARD]))
             next_cells = boards[frame[kernel.CELL]].open_cells()

@@ -5,16 +5,16 @@ A game with entries in [1, 2] is the programme "maximise sum(y) subject to A y <
 No answer is trusted: best responses to both strategies bound each value.
 """
 
-import operator
 from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic
 
 from rehydrate_solvers.support.jit import helper, kernel
+from rehydrate_solvers.support.vectors import Vector, scratch, where
 
 LANES = 16
 SIDE = 14  # of the largest tableau: 13 bids and a border
@@ -25,49 +25,14 @@ SLACK = 1e-13  # added to each limit, so that a tie in the ratio test goes to th
 LARGEST_GAP = 1e-9  # between the two bounds on a value
 
 
-class Vector(numba.types.Type):
-    """One number or one truth value for each lane. LLVM fits it to the processor's registers."""
-
-    def __init__(self, element: ir.Type) -> None:
-        self.layout = ir.VectorType(element, LANES)
-        super().__init__(f"{LANES} lanes of {element}")
-
-
-NUMBERS, MASK = Vector(ir.DoubleType()), Vector(ir.IntType(1))
-register_model(Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.layout))
-
-
-def _define(operation: Any, operand: Vector, result: Vector, method: str, *options: str) -> None:
-    type_callable(operation)(lambda _: lambda a, b: result if a == b == operand else None)
-
-    @lower_builtin(operation, Vector, Vector)
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        return getattr(build, method)(*options, *args)
-
-
-_define(operator.add, NUMBERS, NUMBERS, "fadd")
-_define(operator.sub, NUMBERS, NUMBERS, "fsub")
-_define(operator.mul, NUMBERS, NUMBERS, "fmul")
-_define(operator.truediv, NUMBERS, NUMBERS, "fdiv")
-_define(operator.lt, NUMBERS, MASK, "fcmp_ordered", "<")
-_define(operator.eq, NUMBERS, MASK, "fcmp_ordered", "==")
-_define(operator.and_, MASK, MASK, "and_")
+NUMBERS = Vector(ir.DoubleType(), LANES)
+MASK = NUMBERS.mask()
 
 
 @intrinsic
 def every(typing: Any, number: Any) -> Any:
     """The same number in every lane."""
-
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        first = build.insert_element(NUMBERS.layout(None), args[0], cgutils.int32_t(0))
-        return build.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
-
-    return NUMBERS(numba.float64), emit
-
-
-@intrinsic
-def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
-    return NUMBERS(MASK, NUMBERS, NUMBERS), lambda context, build, _, args: build.select(*args)
+    return NUMBERS(numba.float64), lambda context, build, _, args: NUMBERS.filled(build, args[0])
 
 
 @intrinsic
@@ -92,16 +57,6 @@ def with_lane(typing: Any, numbers: Any, number: Any, lane: Any) -> Any:
         return build.insert_element(*args)
 
     return NUMBERS(NUMBERS, numba.float64, numba.int64), emit
-
-
-@intrinsic(prefer_literal=True)
-def scratch(typing: Any, length: Any) -> Any:
-    """Room on the stack for a constant number of vectors."""
-
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        return cgutils.alloca_once(build, NUMBERS.layout, length.literal_value)
-
-    return numba.types.CPointer(NUMBERS)(length), emit
 
 
 @helper
@@ -133,7 +88,7 @@ def bounds(matrix: Any, rows: int, columns: int) -> tuple[Any, Any]:
     if not in_any_lane(lower < upper):
         return lower, upper  # saddle points
 
-    tableau, labels = scratch(CELLS), scratch(LABELS)
+    tableau, labels = scratch(every(0.0), CELLS), scratch(every(0.0), LABELS)
     one = every(1.0)
     scale = one / most(ceiling - floor, every(LARGEST_GAP))
     for i in range(rows):
@@ -172,7 +127,7 @@ def pivot(tableau: Any, labels: Any, rows: int, columns: int, entering: Any, act
 
     labels[i] names the variable of row i and labels[SIDE + j] that of column j.
     """
-    column, row = scratch(SIDE), scratch(SIDE)
+    column, row = scratch(every(0.0), SIDE), scratch(every(0.0), SIDE)
     zero, one = every(0.0), every(1.0)
     for i in range(rows + 1):
         column[i] = zero
@@ -220,7 +175,7 @@ def best_responses(
     matrix: Any, tableau: Any, labels: Any, rows: int, columns: int
 ) -> tuple[Any, Any]:
     """The returns of best responses to the two strategies in a tableau. NaN if it has none."""
-    weights = scratch(SIDE)
+    weights = scratch(every(0.0), SIDE)
     zero = every(0.0)
     total, lower = zero, every(np.inf)
     for i in range(rows):
@@ -264,7 +219,7 @@ def solve_ladders(
     source[swapped, outcome + 1, g] there, and its prize pays gain[g] at once. `source` and `gain`
     are padded to whole vectors. A value that is not proved within LARGEST_GAP is NaN.
     """
-    matrix = scratch(CELLS)
+    matrix = scratch(every(0.0), CELLS)
     for ladder in range(len(shape)):
         rows, columns = shape[ladder, 0], shape[ladder, 1]
         for first in range(0, len(target), LANES):

@@ -60,7 +60,7 @@ class UptakeSearch(CompiledSearch):
         cells, frame = _cells(position, player), stack[0]
         count = kernel.first_moves(board, frame, status)
         moves = sorted(frame[kernel.MOVES :][:count].tolist(), reverse=True)
-        pairs = map(kernel.unpack_move.py_func, moves)
+        pairs = map(kernel.unpack_move, moves)
         return [cells[card] * self.settings.cells + cells[victim] for card, victim in pairs]
 
     def _winning_rank(
