@@ -14,7 +14,7 @@ from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.seats import CHANCE, EVERYONE, sees
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.registry import open_spiel_errors
-from rehydrate_solvers.bots.advice import Advice
+from rehydrate_solvers.bots.advice import Advice, advice_from
 from rehydrate_solvers.bots.adviser import Adviser
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import StrategyTable
@@ -74,6 +74,10 @@ class Explorer:
         return nodes
 
     def advice(self, node: ExploredPosition, with_values: bool = True) -> list[Advice]:
+        if self.table.header.keys == "network":  # the table's own mix, and not a search's
+            row = self.table.stored_row(node.state, node.actor)
+            assert row is not None
+            return advice_from(row, self.table.status)
         return self._adviser.advise(node.state, node.actor, with_values)
 
     def hands(self, node: ExploredPosition, most: int = MOST_HANDS) -> tuple[list[Hand], bool]:

@@ -41,7 +41,7 @@ def solve(
 
     Args:
         game: a pyspiel.Game, or anything that `load_game` takes.
-        method: auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, lp or specialist.
+        method: auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, self-play, lp or specialist.
         target: the exploitability to stop at, usually 1e-4.
         seconds: stop after this long, not counting the walk of the tree.
         iterations: stop after this many. With no target, run just this many.

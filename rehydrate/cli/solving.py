@@ -26,7 +26,10 @@ from rehydrate_games.errors import RehydrateError
 def solve(
     game: Game,
     method: Annotated[
-        str, typer.Option(help="auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, lp or specialist.")
+        str,
+        typer.Option(
+            help="auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, self-play, lp or specialist."
+        ),
     ] = "auto",
     target: Annotated[float | None, typer.Option(help="Stop at this exploitability.")] = None,
     seconds: Annotated[float | None, typer.Option(help="Stop after this long.")] = None,

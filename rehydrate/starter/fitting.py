@@ -113,7 +113,8 @@ def _solving(game: pyspiel.Game, clock: _Clock, budget: Budget) -> Solving | Non
         with contextlib.suppress(RehydrateError):
             tried = game if form is None else load_game(form)
             with contextlib.suppress(RehydrateError):
-                return Solving(shipped_table(tried), form, is_shipped=True)
+                if (shipped := shipped_table(tried)).method != "self-play":
+                    return Solving(shipped, form, is_shipped=True)
             if _is_worth_trying(tried):
                 trial = _Trial(clock, budget)
                 table = Job(Request(tried), trial).run()

@@ -105,6 +105,8 @@ def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
     how = [table.method, header.settings.get("search", "")]
     if "iterations" in header.settings:
         how.append(f"{header.settings['iterations']:,} iterations")
+    if "decisions" in header.settings:
+        how.append(f"{header.settings['decisions']:,} decisions")
     proof = job.seconds.get("proof", 0.0)
     how.append(f"{sum(job.seconds.values()) - proof:.1f} s")
     how.append(f"and {proof:.1f} s to prove it" * (proof >= 0.05))
@@ -113,6 +115,10 @@ def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
         ("Status", f"{table.status}: {_meaning(table)}"),
         ("Method", ", ".join(filter(None, how))),
     ]
+    if "against_random_95" in header.evidence:
+        low, high = header.evidence["against_random_95"]
+        against = f"{(low + high) / 2:+.3f} against random play (95%: {low:+.3f} to {high:+.3f})"
+        facts.append(("Strength", f"{against}, in {header.evidence['self_play_games']:,} games"))
     lock = header.evidence.get("lock", {})
     if lock:
         within = f"exploitability {lock['exploitability']:.2e} among the rest"

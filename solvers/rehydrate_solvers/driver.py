@@ -136,7 +136,10 @@ class Driver:
             raise RehydrateError("resume needs the file to resume from. Name it with out.")
         budget, file = self.budget, None if out is None else Destination(out, self.request.game)
         self.earlier = file.earlier(self.root.history()) if file and resume else None
-        if self.earlier is not None and self.earlier.header.finished:
+        is_finished = self.earlier is not None and self.earlier.header.finished
+        if is_finished and not (
+            self.earlier and self.earlier.reader and self.earlier.reader.can_go_on
+        ):
             self.notes.append("The last solve had finished and left no checkpoint: solved anew.")
             self.earlier = None
         started = time.perf_counter()

@@ -12,7 +12,7 @@ from rehydrate_games.errors import RehydrateError, quoted, unknown
 from rehydrate_solvers.support.spiel import largest_return
 
 CFR_METHODS = ("cfr", "cfr+", "dcfr", "pcfr+")
-METHODS = ("auto", "minimax", *CFR_METHODS, "mccfr", "lp", "specialist")
+METHODS = ("auto", "minimax", *CFR_METHODS, "mccfr", "self-play", "lp", "specialist")
 USUAL_TARGET = 1e-4
 LARGEST_NUMBER = 10**100
 _PLAIN_TYPES = {"target": float, "seconds": float, "iterations": int, "seed": int}

@@ -19,13 +19,15 @@ from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
 from rehydrate_solvers.search.solve import solve_exactly
-from rehydrate_solvers.specialists import exact_search, specialist_for
+from rehydrate_solvers.simulators import has_simulator
+from rehydrate_solvers.specialists import deal_search, exact_search, specialist_for
 from rehydrate_solvers.specialists.protocol import Specialist
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import StrategyTable
 
 # Merging may shrink a vast tree to a small graph, and only trying tells.
 TRIAL_POSITIONS = 200_000
+ESTIMATING = ("mccfr", "self-play")
 KNOWN_CARDS = "The players are taken to know the cards that `deal` names."
 
 
@@ -52,6 +54,8 @@ class Job(Driver):
         spiel.check_supported(game)
         super().__init__(request, budget)
         dealt = with_deal_drawn(game, self.request.seed)
+        self._is_undealt = dealt is not game and self._would_learn()
+        dealt = game if self._is_undealt else dealt  # a network learns every deal
         if dealt is not game:
             self.notes.append(f"Too many deals to solve all: seed {self.request.seed} drew one.")
             self.request = dataclasses.replace(self.request, game=dealt)
@@ -65,6 +69,12 @@ class Job(Driver):
         self.root = spiel.state_after(dealt, self.request.after)
         if isinstance(game, CardGame) and game.has_secret_deal:
             self._take_hidden_deal()
+
+    def _would_learn(self) -> bool:
+        request, game = self.request, self.request.game
+        if request.method == "auto" and not request.after:
+            return has_simulator(game) and deal_search(game) is None
+        return request.method == "self-play"
 
     def _specialist(self) -> Specialist | None:
         game, method = self.request.game, self.request.method
@@ -117,12 +127,19 @@ class Job(Driver):
             if earlier is not None and earlier.method != "minimax":
                 raise _name_that_method(earlier.method)
             return functools.partial(solve_exactly, search=search)
-        if request.method == "mccfr" or histories > tree_size.MOST_TO_WALK:
-            if request.method != "mccfr":
-                self._check_sampling_will_do(histories)
+        method = request.method
+        if method not in ESTIMATING and histories > tree_size.MOST_TO_WALK:
+            method = self._estimating_method(histories)
+        if method == "mccfr":
             from rehydrate_solvers.mccfr import solve_by_sampling
 
             return solve_by_sampling
+        if method == "self-play":
+            from rehydrate_solvers.self_play.solve import solve_by_self_play
+
+            return solve_by_self_play
+        if earlier is not None and earlier.method == "self-play":
+            raise _name_that_method(earlier.method)
         from rehydrate_solvers.sequence_form.solve import Problem
 
         return Problem.build(request, self.budget, histories).solve
@@ -136,7 +153,7 @@ class Job(Driver):
             players = game.num_players()
             unlike = "is not constant-sum" if players == 2 else f"has {players} players"
             fault = f"needs a constant-sum game for two, and {name} {unlike}"
-        elif request.lock is not None and method in ("minimax", "mccfr"):
+        elif request.lock is not None and method in ("minimax", *ESTIMATING):
             fault = "takes no lock"
         elif request.after and (method not in ("auto", "minimax") or request.lock is not None):
             raise RehydrateError("`after` works with minimax alone. Leave out the method and lock.")
@@ -152,7 +169,7 @@ class Job(Driver):
             return search
         if request.method == "minimax" and request.seconds:
             return search
-        if hasattr(self.root, "position_key"):
+        if hasattr(self.root, "position_key") and not self._is_undealt:
             trial = self.budget.limited_to(TRIAL_POSITIONS)
             trial.report("Sizing the game")
             try:
@@ -165,18 +182,24 @@ class Job(Driver):
             raise self._too_large(histories, "search")
         return None
 
-    def _check_sampling_will_do(self, histories: float) -> None:
+    def _estimating_method(self, histories: float) -> str:
+        game, earlier = self.request.game, self.earlier
         if self.request.method != "auto" or self.request.lock is not None:
             raise self._too_large(histories, "walk")
-        self.notes.append(
-            f"With {tree_size.about(histories)} the tree is too large, so it was sampled."
-        )
+        if earlier is not None and earlier.method in ESTIMATING:
+            method = earlier.method
+        else:
+            is_sampled = not has_simulator(game) and tree_size.meets_states_again(game, histories)
+            method = "mccfr" if is_sampled else "self-play"
+        how = "it was sampled" if method == "mccfr" else "a network learned it by self-play"
+        self.notes.append(f"With {tree_size.about(histories)} the tree is too large, so {how}.")
+        return method
 
     def _too_large(self, histories: float, verb: str) -> RehydrateError:
         game: pyspiel.Game = self.request.game
         return RehydrateError(
             f"{short_name(game)} has {tree_size.about(histories)}, too many to {verb}. "
-            "Use smaller parameters, or the method mccfr for an estimate."
+            "Use smaller parameters, or the method self-play or mccfr for an estimate."
         )
 
 

@@ -48,6 +48,7 @@ KINDS = {
     "not zero-sum": ("matrix_pd", "matrix_sh", {"iterations": 30}),
     "efg": (DATA / "bluff.efg", "kuhn_poker", {}),
     "mccfr": ("matrix_rps", "matrix_mp", {"method": "mccfr", "iterations": 50}),
+    "network": ("matrix_rps", "matrix_mp", {"method": "self-play", "iterations": 1}),
     "minimax": (UPTAKE, OTHER_UPTAKE, {}),
     "minimax in part": (UPTAKE, OTHER_UPTAKE, {}),
     "minimax after": ("tic_tac_toe", "connect_four(rows=2,columns=2)", {"after": [4, 0, 8, 2, 1]}),

@@ -96,8 +96,7 @@ def test_sampling_converges(name):
 
 
 def test_a_huge_game_is_sampled_and_answers_everywhere():
-    table = rehydrate.solve("german_whist", iterations=20)
-    assert table.method == "mccfr"
+    table = rehydrate.solve("german_whist", method="mccfr", iterations=20)
     states = (s for seed in range(20) for s in random_game(table.game, random.Random(seed)))
     state = next(s for s in states if s.current_player() == 0 and not table.stored_row(s, 0))
     assert list(table.action_probabilities(state)) == state.legal_actions()

@@ -18,7 +18,7 @@ ODD = [None, True, "x", -1, 0, 0.5, 10**400, math.nan, math.inf, [], [0.5, "x"],
 CHOICES = {
     "status": ["exact", "bounded", "estimated"],
     "method": ["minimax", "lp", "cfr+", "mccfr", "induction"],
-    "keys": ["information_state", "position", "history", "specialist"],
+    "keys": ["information_state", "position", "history", "specialist", "network"],
     "finished": [False, True],
     "target_met": [False, True],
 }

@@ -72,6 +72,7 @@ class Rules(Generic[S]):
     deal: Deal
     dealing = False
     shuffles = 0
+    _dealt_before: Cards = ()  # in earlier shuffles
     _then: Callable[[Any, Cards], None] | None = None  # takes the cards of the draw in progress
     _legal: Sequence[int] | None = None
     _is_live = False  # a position out of a pickle of format 1 lacks this
@@ -167,6 +168,7 @@ class Rules(Generic[S]):
         self.announce(news)
 
     def shuffle_and_deal(self) -> None:
+        self._dealt_before = self.cards_dealt() if self.shuffles else ()
         fixed = tuple(map(self.settings.kind_of, self.settings.fixed_for(self.shuffles)))
         self.shuffles, self._then = self.shuffles + 1, None
         self.deal = Deal.begin(self.settings.kinds, fixed, self.packets())
@@ -304,6 +306,10 @@ class Rules(Generic[S]):
             returns=self.final_returns,
             faces=self.settings.faces,
         )
+
+    def cards_dealt(self) -> Cards:
+        """All so far in the game, seen or not, a pile at a time."""
+        return self._dealt_before + tuple([card for pile in self.deal.piles for card in pile.cards])
 
     def announcements(self) -> list[str]:
         return [text.removeprefix("; ") for actor, _, text, *_ in self.log if actor == ANNOUNCER]

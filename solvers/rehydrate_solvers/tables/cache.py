@@ -16,6 +16,8 @@ from rehydrate_games.registry import short_name
 from rehydrate_solvers.tables.header import fingerprint, same_game
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
+WELL_TRAINED = 10_000_000  # decisions: about half a minute
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("REHYDRATE_CACHE") or platformdirs.user_cache_dir("rehydrate"))
@@ -43,9 +45,29 @@ def known_table(game: pyspiel.Game) -> StrategyTable | None:
     is_a_users = isinstance(game, CardGame) and not game.is_built_in
     own = _opened(cache_path(game), game)
     shipped = None if is_a_users else _opened(shipped_path(game), game)
+    if own is not None and own.header.keys == "network":
+        return own if _is_well_trained(own, shipped) else shipped
     if own is None or not (own.header.finished if own.reader else own.near_equilibrium):
         return shipped
     return own if shipped is None or _doubt(own) <= _doubt(shipped) else shipped
+
+
+def trained_table(game: CardGame) -> StrategyTable | None:
+    """The shipped network of the usual game, which serves for its variants too."""
+    usual = type(game)()
+    table = _opened(shipped_path(usual), usual) if game.is_built_in else None
+    return table if table is not None and table.header.keys == "network" else None
+
+
+def _is_well_trained(own: StrategyTable, shipped: StrategyTable | None) -> bool:
+    """A quick try must not weaken the bots, and nor must a network that they cannot search with."""
+    least = WELL_TRAINED if shipped is None else shipped.header.settings.get("decisions", math.inf)
+    settings = own.header.settings
+    return (
+        own.header.finished
+        and settings["features"] == "simulator"
+        and settings["decisions"] >= least
+    )
 
 
 def _doubt(table: StrategyTable) -> float:

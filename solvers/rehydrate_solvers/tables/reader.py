@@ -24,6 +24,7 @@ class Reader(abc.ABC):
     """
 
     takes_after = False  # whether such a table can start in mid-game
+    can_go_on = False  # whether a solver can take a finished one further
 
     @abc.abstractmethod
     def answer(self, position: State, player: int, budget: Budget) -> Answer | None:

@@ -1,0 +1,1 @@
+"""Strategies for games too large to walk: a small network that learns by playing itself."""

@@ -1,0 +1,74 @@
+"""A row of 64 weights or activations as one vector. Sums keep one order on every processor."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from rehydrate_solvers.support.vectors import Vector
+
+WIDTH = 64
+ROW = Vector(ir.FloatType(), WIDTH)
+
+
+def _address(context: Any, build: Any, kind: Any, array: Any, row: Any) -> Any:
+    data = context.make_array(kind)(context, build, array).data
+    return build.gep(build.bitcast(data, ROW.layout.as_pointer()), [row], source_etype=ROW.layout)
+
+
+@intrinsic
+def load(typing: Any, array: Any, row: Any) -> Any:
+    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+        return build.load(_address(context, build, array, *args), align=4, typ=ROW.layout)
+
+    return ROW(array, numba.int64), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, row: Any, numbers: Any) -> Any:
+    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+        build.store(args[2], _address(context, build, array, *args[:2]), align=4)
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64, ROW), emit
+
+
+@intrinsic
+def every(typing: Any, number: Any) -> Any:
+    return ROW(numba.float32), lambda context, build, _, args: ROW.filled(build, args[0])
+
+
+@intrinsic
+def square_root(typing: Any, numbers: Any) -> Any:
+    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ROW.layout, [ROW.layout])
+        root = cgutils.get_or_insert_function(build.module, kind, f"llvm.sqrt.v{WIDTH}f32")
+        return build.call(root, args)
+
+    return ROW(ROW), emit
+
+
+@intrinsic
+def total(typing: Any, numbers: Any) -> Any:
+    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+        sums, half = args[0], WIDTH // 2
+        while half:
+            lanes = ir.VectorType(cgutils.int32_t, half)
+            low, high = (lanes(list(range(first, first + half))) for first in (0, half))
+            sums = build.fadd(*(build.shuffle_vector(sums, sums, part) for part in (low, high)))
+            half //= 2
+        return build.extract_element(sums, cgutils.int32_t(0))
+
+    return numba.float32(ROW), emit
+
+
+@intrinsic
+def positive_lanes(typing: Any, numbers: Any) -> Any:
+    """A bit for each."""
+
+    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+        return build.bitcast(build.fcmp_ordered(">", args[0], ROW.layout(None)), ir.IntType(WIDTH))
+
+    return numba.int64(ROW), emit
