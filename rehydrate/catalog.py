@@ -9,6 +9,7 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_games.registry import short_name
+from rehydrate_solvers.simulators import has_simulator
 from rehydrate_solvers.specialists import proves_any_deal
 from rehydrate_solvers.tables.listing import shipped_tables, summary_of
 
@@ -64,4 +65,6 @@ def solved_status(name: str) -> SolvedStatus:
         return SolvedStatus(EACH_DEAL, "Any single deal for two is solved exactly.")
     if variants:
         return SolvedStatus(VARIANT, f"Solved tables are included for {', '.join(variants)}.")
+    if has_simulator(game):
+        return SolvedStatus(ESTIMATED, "A strategy learned by self-play is included.")
     return SolvedStatus(ESTIMATED, "At full size the bot estimates. The rules say what is proved.")

@@ -21,7 +21,9 @@ from rehydrate_solvers.bots.heuristic import Heuristic, heuristic_of
 from rehydrate_solvers.bots.search_budget import SearchBudget
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.deals import Dealer
+from rehydrate_solvers.simulators import has_simulator
 from rehydrate_solvers.support import spiel
+from rehydrate_solvers.tables.cache import trained_table
 
 SEED = 0
 SLIP = 0.25  # the share of a careless player's moves that are random
@@ -77,7 +79,11 @@ class Sensible:
 
     def __init__(self, game: CardGame) -> None:
         self.name, self.heuristic = game.about.name, heuristic_of(game)
-        if type(self.heuristic) is Heuristic:  # such a game has a specialist instead
+        if has_simulator(game):
+            usual = trained_table(game)
+            self.kind, self.move = "network", self._by_network
+            self.table = rehydrate.StrategyTable(game, usual.header, usual.rows, usual.extras)
+        elif type(self.heuristic) is Heuristic:  # such a game has a specialist instead
             self.kind, self.move = "bot", self._by_bot
             self.adviser = Adviser(game, None, SEED, think_seconds=None, simulations=1)
         elif isinstance(self.heuristic, DepthLimited):
@@ -87,6 +93,9 @@ class Sensible:
 
     def carelessly(self, state: CardState, seat: int, rng: random.Random) -> int:
         return (at_random if rng.random() < SLIP else self.move)(state, seat, rng)
+
+    def _by_network(self, state: CardState, seat: int, rng: random.Random) -> int:
+        return spiel.draw(self.table.action_probabilities(state, seat).items(), rng)
 
     def _by_bot(self, state: CardState, seat: int, rng: random.Random) -> int:
         advice = self.adviser.advise(state, seat, with_values=False)
@@ -103,8 +112,6 @@ class Sensible:
             return self._by_search(state, seat, rng)
         if self.name not in READ_NOTHING_HIDDEN:
             position = self.heuristic.determinizer(state, seat)(rng.random)
-        if self.name == "verish_ne_verish":  # its rule is a mix, which the top prior would undo
-            return self.heuristic.rollout_move(position, rng.random)
         priors = self.heuristic.root_priors(state, position)
         most = max(priors)
         best = [

@@ -168,6 +168,9 @@ class GameSession:
                 "recent": len(recent),
                 "can_undo": bool(session.turns or self._chosen),
                 "estimates": self._estimates,
+                "may_compile": all(
+                    bot.adviser.may_compile for bot in (session.coach, *session.bots.values())
+                ),
             }
             return scene | {"ending": self._ending()} if phase == "over" else scene
 

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from helpers import DATA
 from rehydrate.session.record import load_record
 from rehydrate.session.session import Session
 from rehydrate.web.card_svg import SHAPES, spoken
+from rehydrate_solvers.bots.compiled_search import TrainedPlayer
 from rehydrate_solvers.tables.cache import cache_path
 from serving import at
 
@@ -198,3 +200,17 @@ def test_the_explorer_shows_each_hand_and_follows_a_bar(page, served):
     expect(page.locator(".rh-mix")).to_have_text(["Pass: 67%Bet: 33%", "Pass: 100%", "Bet: 100%"])
     page.locator(".rh-crumbs button").last.click()
     expect(page.locator(".rh-holding")).to_have_text(["0", "1", "2"])
+
+
+def test_the_page_says_when_a_bot_is_compiling(page, served, monkeypatch):
+    compiled, load = threading.Event(), TrainedPlayer.__init__
+    monkeypatch.setattr(
+        TrainedPlayer, "__init__", lambda *given: compiled.wait(60) and load(*given)
+    )
+    try:
+        scene = served.ask("start", game="dracula", people=[{"seat": 1, "name": "South"}])
+        page.goto(f"{served.url}#/table/{scene['key']}")
+        expect(page.get_by_text("Compiling this game's bot")).to_be_visible()
+    finally:
+        compiled.set()
+    expect(page.get_by_text("Compiling this game's bot")).to_have_count(0)

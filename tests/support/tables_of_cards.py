@@ -1,10 +1,12 @@
-"""For games with hidden hands: following the cards, and imagining those out of sight."""
+"""For games with hidden hands: following the cards, and drawing those out of sight."""
 
 import random
 
 import rehydrate
+from helpers import labels
 from rehydrate_games.parts.cards.card import Card, parse_cards
 from rehydrate_games.parts.families.melds import meld_mask
+from rehydrate_solvers.deals import Dealer, without_secret_deal
 
 
 def mask(text):
@@ -36,7 +38,17 @@ def determinizations(state, player, count=15):
 
 
 def choice(state, simulations=1):
-    """The bot's move. With one simulation that is its rule of thumb."""
+    """The bot's move. With one simulation that is its rule of thumb, or its network's."""
     bot = rehydrate.make_bot(state.get_game(), state.current_player(), simulations=simulations)
     bot.adviser.table = None  # a small game would be solved on the spot
     return state.action_to_string(bot.step(state))
+
+
+def secretly_dealt(name, *moves):
+    """The position after these moves, with the deal unknown to a bot."""
+    game, secret = without_secret_deal(rehydrate.load_game(name))
+    state, dealer, moves = game.new_initial_state(), Dealer(0, secret), list(moves)
+    while state.is_chance_node() or moves:
+        by_chance = state.is_chance_node()
+        state.apply_action(dealer.action(state) if by_chance else labels(state)[moves.pop(0)])
+    return state

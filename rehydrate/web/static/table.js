@@ -10,6 +10,9 @@ import { runReview } from "./review.js";
 const PACES = { Relaxed: 1300, Brisk: 650, Instant: 0 }; // the least milliseconds for a bot's move
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
+/** It appears only after the time that loading takes when nothing has to be compiled. */
+const compiling = (scene) => scene.may_compile && h("p.note.late", {}, "Compiling this game's bot. That is needed only once, and takes under a minute.");
+
 export async function tableScreen(app, key) {
   new TableScreen(app, await app.ask("look", { key }));
 }
@@ -172,7 +175,7 @@ class TableScreen {
         h("p.prompt", {}, scene.people.length > 1 && `${scene.names[scene.viewer]}: `, withCards(scene.prompt)),
         moveControls(picking, (move) => this.play(move), () => this.cancel()),
       ],
-      waiting: () => h("p.prompt.thinking", {}, `${others} ${scene.movers.length > 1 ? "are" : "is"} thinking`),
+      waiting: () => [h("p.prompt.thinking", {}, `${others} ${scene.movers.length > 1 ? "are" : "is"} thinking`), compiling(scene)],
       handover: () => [
         h("p.prompt", {}, `${scene.names[scene.movers[0]]} is next.`),
         !this.isCovered && button("Hide my cards", () => this.cover(), {}, ".primary"),
@@ -214,7 +217,7 @@ class TableScreen {
       return;
     }
     const toggle = button(this.isCoached ? "Hide" : "Ask the coach", () => this.toggleCoach(), { "aria-keyshortcuts": "c" }, this.isCoached ? ".quiet" : "");
-    const waiting = scene.phase === "yours" ? h("p.note.thinking", {}, "Thinking") : h("p.note", {}, "Advice comes on your turn.");
+    const waiting = scene.phase === "yours" ? [h("p.note.thinking", {}, "Thinking"), compiling(scene)] : h("p.note", {}, "Advice comes on your turn.");
     fill(
       this.panel,
       h("h2", {}, "Coach", advice && statusBadge(advice.status), toggle),

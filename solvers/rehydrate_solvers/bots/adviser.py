@@ -4,7 +4,7 @@ import contextlib
 import functools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyspiel
 
@@ -19,15 +19,20 @@ from rehydrate_solvers.budget import Budget, Progress, Stopped
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row
 from rehydrate_solvers.search.solve import fill_values
+from rehydrate_solvers.simulators import has_simulator
 from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists import deal_search, exact_search, is_match, specialist_for
 from rehydrate_solvers.support import spiel
-from rehydrate_solvers.tables.cache import known_table
+from rehydrate_solvers.tables.cache import known_table, trained_table
 from rehydrate_solvers.tables.header import Status
 from rehydrate_solvers.tables.reader import Reader
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import StrategyTable
 
+if TYPE_CHECKING:
+    from rehydrate_solvers.bots.compiled_search import TrainedPlayer
+
+COMPILING = "Loading the bot. A new install compiles it, once"
 USUAL_SECONDS = 1.0
 LONGEST_DOUBTFUL_SEARCH = 10.0  # seconds, for one that may take hours
 SHARE_FOR_PROOF = 0.8  # of the time for a move; sampling needs the rest if no proof is found
@@ -71,10 +76,14 @@ class Adviser:
         is_complete = not with_values or all(move.value is not None for move in stored)
         if stored and (is_complete or not spiel.is_searchable(self.game)):
             return stored
-        seconds = self.proof_seconds or self._patience
+        trained, seconds = self._trained, self.proof_seconds or self._patience  # loading is untimed
         budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
         budget.report("Thinking")
-        if self._reader and (answer := self._reader.answer(bare(state), player, budget)):
+        if (
+            self._reader
+            and not trained
+            and (answer := self._reader.answer(bare(state), player, budget))
+        ):
             return advice_from(*answer)
         advice = self._from_search(state, budget, with_values) or stored
         if advice:
@@ -87,13 +96,35 @@ class Adviser:
         budget = SearchBudget(
             f"{self.seed} {key}", Budget(seconds, self.on_progress), self.simulations
         )
-        if isinstance(state, CardState):
+        if self._trained is not None:
+            estimate = self._trained.search(bare(state), budget)
+        elif isinstance(state, CardState):
             estimate = estimate_with(self._heuristic, state, player, budget)
         else:
             estimate = estimate_blindly(state, player, budget)
         labels = spiel.labels_of(bare(state), player)
         row = Row(player, key, list(labels), list(labels.values()), *estimate)
         return advice_from(row, "estimated")
+
+    @property
+    def may_compile(self) -> bool:
+        """Whether its next advice has kernels to load, and on a new install to compile."""
+        return "_trained" not in vars(self) and has_simulator(self.game)
+
+    @functools.cached_property
+    def _trained(self) -> "TrainedPlayer | None":
+        """For a game with a simulator: the table's own network, or else the shipped one."""
+        if not has_simulator(self.game):
+            return None
+        table = self.table
+        if table is None or table.header.keys != "network":
+            table = trained_table(self.game)
+        if table is None or table.header.settings["features"] != "simulator":
+            return None
+        Budget(on_progress=self.on_progress).report(COMPILING)
+        from rehydrate_solvers.bots.compiled_search import TrainedPlayer
+
+        return TrainedPlayer(self.game, table)
 
     @functools.cached_property
     def _heuristic(self) -> Heuristic[Any]:

@@ -6,9 +6,10 @@ import math
 from collections.abc import Sequence
 
 from rehydrate_games.parts.cards.card import JOKER, Card, Cards, without
+from rehydrate_games.parts.chance import Sampler
 from rehydrate_games.parts.scoring import margins
 from rehydrate_games.runger import FOLD, Runger, RungerSettings, cancels, miss
-from rehydrate_solvers.bots.steady import SteadyHeuristic
+from rehydrate_solvers.bots.heuristic import Heuristic
 
 MOST_ORDERS = 60  # after each first card: all of them, up to four rungs
 USUAL_MISS = 5  # of a hand that is got by a switch
@@ -50,7 +51,7 @@ def prospect(position: Runger, player: int) -> float:
     return max(strengths(ladder, position.hands[player], position.settings))
 
 
-class RungerHeuristic(SteadyHeuristic[Runger]):
+class RungerHeuristic(Heuristic[Runger]):
     trust, tries = 5.0, 2
 
     def priors(self, position: Runger) -> list[float]:
@@ -79,6 +80,12 @@ class RungerHeuristic(SteadyHeuristic[Runger]):
         if not position.settings.wagers:
             return margins(position.scores)
         return [float(chips) + position.pot / len(position.chips) for chips in position.chips]
+
+    def rollout_move(self, position: Runger, sampler: Sampler) -> int:
+        """Ties are broken without the sampler, so that rival moves go on to meet the same cards."""
+        actions = position.legal_actions()
+        priors = self.priors(position) if len(actions) > 1 else [0.0]
+        return actions[priors.index(max(priors))]
 
     def belief(self, position: Runger, player: int) -> float:
         """Whoever stakes tends to hold a good hand."""

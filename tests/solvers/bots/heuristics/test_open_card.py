@@ -28,7 +28,6 @@ def choice(state, simulations=1):
         ("ohio(ranks=7,returns=margin)", 0),
         ("obstacle_race(hand_size=8,returns=margin)", 0),
         ("aces_and_faces", 14),
-        ("last_man_standing(size=3,redeal=off)", 2),
     ],
 )
 def test_a_quick_choice_gives_up_far_less_than_a_random_move(name, first_move):

@@ -8,7 +8,6 @@ from rehydrate_games.parts.cards.card import card_named
 from rehydrate_games.parts.families.rule_grammar import CARDS
 from rehydrate_solvers.bots.heuristic import heuristic_of
 from rehydrate_solvers.bots.heuristics.mini_mao import risk_of
-from rehydrate_solvers.bots.heuristics.verish_ne_verish import Habits, habits_of
 
 
 def dealt(name, cards, *moves):
@@ -101,37 +100,11 @@ def test_top_card_determinizes_no_match_in_a_hand_that_just_failed():
         assert sum(card.name in "AK" for card in determinize(sampler).hands[0]) <= 2
 
 
-def verish(*moves):
-    return dealt("verish_ne_verish(ranks=4)", "A J J J Q Q K A A J Q Q K K K A", *moves)
-
-
-def test_verish_challenges_a_claim_that_cannot_be_true():
-    assert choice(verish("name K", "put Q", "put Q", "done")) == "challenge"
-    assert choice(verish("name Q", "put J", "put Q", "done"), simulations=1) == "accept"
-
-
-def test_verish_challenges_the_play_that_would_beat_it():
-    state = dealt(
-        "verish_ne_verish(ranks=2,suits=3)", "A K K A K A", "name K", "put K", "put K", "put A"
-    )
-    heuristic = heuristic_of(state.get_game())
-    assert heuristic.odds(state.position) == [0, 1]
-
-
-def test_verish_learns_who_lies():
-    caught = ("name Q", "put J", "done", "challenge", "keep")
-    honest = ("name K", "put K", "done", "challenge", "keep")
-    position = verish(*caught, *honest).position
-    assert habits_of(position, 0).lies > Habits().lies > habits_of(position, 1).lies
-
-
 @pytest.mark.parametrize(
     "name",
     [
         "top_card(players=3,max_turns=60,shot_clock=5,low_kings=true,doubles=true,returns=sips)",
         "top_card(players=8,max_turns=40,one_over=true,face_card_finish=true)",
-        "verish_ne_verish(players=4,max_turns=60,max_play=4)",
-        "verish_ne_verish(ranks=5,suits=3,max_play=1)",
         "bartok(players=4,rounds=2,max_turns=45,foul_ends_turn=false,returns=margin)",
         "mini_mao(players=2,rounds=4,max_turns=35,invent_first=true,returns=margin)",
     ],

@@ -4,7 +4,6 @@ import pytest
 
 import rehydrate
 from helpers import random_game
-from rehydrate_games.last_man_standing import Step
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.specialists import deal_search
@@ -33,25 +32,3 @@ def test_it_weighs_a_shuffled_redeal_as_plain_expectation_does():
         for state in [state for state in states if state.is_chance_node()][-2:-1]:
             values.append(AlphaBeta().value(state.position, Budget()))
             assert search.value(state.position, Budget()) == pytest.approx(values[-1])
-
-
-@pytest.mark.parametrize("players", [2, 4])
-def test_it_takes_a_win_and_keeps_off_the_rank_of_its_rival(players):
-    game, rng = rehydrate.load_game(f"last_man_standing(players={players})"), random.Random(1)
-    bots = [rehydrate.make_bot(game, player, simulations=3) for player in range(players)]
-    wins = dangers = 0
-    for state in (state for _ in range(12) for state in random_game(game, rng)[52:-1]):
-        position, player = state.position, state.current_player()
-        if player < 0 or position.step is Step.START or len(position.still_in) != 2:
-            continue
-        (rival,) = (position.tokens[other] for other in position.still_in if other != player)
-        if any(state.child(a).returns()[player] == 1 for a in state.legal_actions()):
-            wins += 1
-            assert state.child(bots[player].step(state)).returns()[player] == 1
-        elif position.step is Step.TURN and len(cells := position.destinations(player)) > 2:
-            rank, own = position.board[rival].rank, position.board[position.tokens[player]].rank
-            if own != rank and [position.board[cell].rank for cell in cells].count(rank) == 1:
-                dangers += 1
-                assert all(card.rank != rank for card in position.touches(bots[player].step(state)))
-    assert wins > 0
-    assert dangers > 0
