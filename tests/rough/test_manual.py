@@ -28,6 +28,7 @@ SMALLER = {
     r"gops\(cards=11\)": "gops(cards=5)",
     r"poker_menteur\(ranks=4,": "poker_menteur(ranks=3,",
     r"arena liar ": "arena liar --games 6 ",
+    r"--seconds 120": "--seconds 1",
     r"--games \d\d+": "--games 4",
     r"--deals (\d)000": r"--deals \1",
     r"publish notebooks ": "publish . ",
