@@ -116,13 +116,13 @@ def test_signals_at_random_moments(old):
 
 def die_at(step):
     """Counting the calls to the system that put the new site in place."""
-    steps, install = itertools.count(), folder.Destination.install
+    steps, install = itertools.count(), folder.SiteFolder.install
 
     def count(event, _):
         if event.startswith(("open", "os.", "ctypes.")) and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    folder.Destination.install = lambda self: (sys.addaudithook(count), install(self))
+    folder.SiteFolder.install = lambda self: (sys.addaudithook(count), install(self))
 
 
 @pytest.mark.parametrize("can_swap", [True, False])

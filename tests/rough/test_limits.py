@@ -126,8 +126,9 @@ def test_a_closed_pipe_ends_a_command_in_silence(command):
 EVERY_USE = """
 import json, sys
 import rehydrate
-from rehydrate import analysis, reviewing
-from rehydrate.sitting import Sitting
+from rehydrate import analysis
+from rehydrate.session import review
+from rehydrate.session.session import Session
 
 def use(game):
     for method in ["minimax", "lp", "cfr", "cfr+", "dcfr", "pcfr+", "mccfr"]:
@@ -136,16 +137,16 @@ def use(game):
         if method == "minimax":
             best = table
     rehydrate.export(best, "copy.efg")
-    sitting = Sitting(game, 0, "best", 0, best)
-    while not sitting.state.is_terminal():
-        sitting.advance(1 if sitting.is_persons_turn else None)
-    again = Sitting.resumed(sitting.record(), best)
+    session = Session(game, 0, "best", 0, best)
+    while not session.state.is_terminal():
+        session.advance(1 if session.is_persons_turn else None)
+    again = Session.resumed(session.record(), best)
     return {
         "value": best.value,
         "copy": rehydrate.load_game("copy.efg").max_game_length(),
         "graph": len(analysis.game_graph(best).edges),
         "played": len(again.moves),
-        "cost": sum(reviewing.judge(again, d).cost for d in reviewing.decisions(again)),
+        "cost": sum(review.judge(again, d).cost for d in review.decisions(again)),
     }
 
 import chain

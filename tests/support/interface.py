@@ -128,7 +128,8 @@ def returned_objects():
         "verify": rehydrate.verify(table),
     }
     found = members("play", type(rehydrate.play()))
-    found["solve"] = unordered(name for name in vars(table) if not name.startswith("_"))
+    lazy = [n for n, a in vars(type(table)).items() if isinstance(a, functools.cached_property)]
+    found["solve"] = unordered(name for name in [*vars(table), *lazy] if not name.startswith("_"))
     for name, thing in objects.items():
         found |= members(name, type(thing), thing)
     return found
