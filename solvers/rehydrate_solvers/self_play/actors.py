@@ -112,7 +112,7 @@ class SpielActor(Actor):
     """Plays whole games, and learns from their returns alone."""
 
     parts, trial_steps, decisions = 1, 15_000, 512
-    tuning = Tuning(rate=2e-3, entropy_bonus=0.075, exploration=0.2)  # it may be a game of bluff
+    tuning = Tuning(rate=2e-3, entropy_bonus=0.06, exploration=0.15)  # it may be a game of bluff
 
     def __init__(self, game: pyspiel.Game, luck: int, kind: str, unit: float) -> None:
         super().__init__(game, luck)
