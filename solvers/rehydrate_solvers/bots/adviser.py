@@ -72,23 +72,23 @@ class Adviser:
 
     def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
         """Without `with_values` only the probabilities are sought, which can be far quicker."""
+        waited = Budget()
         stored = self._from_table(state, player)
         is_complete = not with_values or all(move.value is not None for move in stored)
         if stored and (is_complete or not spiel.is_searchable(self.game)):
             return stored
-        trained, seconds = self._trained, self.proof_seconds or self._patience  # loading is untimed
+        trained, seconds = self._trained, self.proof_seconds or self._patience
         budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
         budget.report("Thinking")
-        if (
-            self._reader
-            and not trained
-            and (answer := self._reader.answer(bare(state), player, budget))
-        ):
+        reader = None if trained else self._reader
+        if reader and (answer := reader.answer(bare(state), player, budget)):
             return advice_from(*answer)
         advice = self._from_search(state, budget, with_values) or stored
         if advice:
             return advice
         spare = min(self.sampling_seconds, (seconds or math.inf) - budget.elapsed)
+        if trained is not None:  # a first move has waited for numba to start, so it thinks less
+            spare = max(spare - (waited.elapsed - budget.elapsed), spare / 10)
         return self._from_sampling(state, player, spare)
 
     def _from_sampling(self, state: pyspiel.State, player: int, seconds: float) -> list[Advice]:
