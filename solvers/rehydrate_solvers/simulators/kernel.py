@@ -91,6 +91,15 @@ def seat_after(state: Array, seat: int, steps: int) -> int:
 
 
 @helper
+def next_with(state: Array, seat: int, place: int) -> int:
+    """The next seat that has anything at this place, which is by seat. Failing that, the same."""
+    for steps in range(1, state[SEATS]):
+        if state[place + seat_after(state, seat, steps)]:
+            return seat_after(state, seat, steps)
+    return seat
+
+
+@helper
 def end_round(state: Array, rounds_left: int) -> bool:
     """Call this once the scores are in. It says whether to deal again."""
     state[ROUND] += 1

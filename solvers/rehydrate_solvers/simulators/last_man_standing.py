@@ -13,6 +13,7 @@ from rehydrate_solvers.simulators.kernel import (
     end_round,
     feature,
     list_cards,
+    next_with,
     seat_after,
     take,
 )
@@ -191,7 +192,7 @@ def pick(s: Array, card: int) -> None:
         return
     s[RESERVES + player] |= 1 << card
     if s[STEP] == CLAIMING:
-        s[RESERVES + rival_of(s, player)] |= s[UNCLAIMED] ^ 1 << card
+        s[RESERVES + next_with(s, player, TOKEN)] |= s[UNCLAIMED] ^ 1 << card
         s[UNCLAIMED] = 0
     else:
         s[DISCARDS] |= four_collected(s) ^ 1 << card
@@ -253,14 +254,6 @@ def start_turn(s: Array, seat: int) -> None:
 
 
 @helper
-def rival_of(s: Array, player: int) -> int:
-    for steps in range(1, s[SEATS]):
-        if s[TOKEN + seat_after(s, player, steps)]:
-            return seat_after(s, player, steps)
-    return player
-
-
-@helper
 def territory(s: Array, filled: int, mine: int, theirs: int) -> tuple[int, int]:
     """How many cards each of two tokens is nearer to."""
     free = filled & ~(mine | theirs)
@@ -314,7 +307,7 @@ def describe_tokens(s: Array, out: Array, group: int, filled: int, here: int, th
 @kernel
 def describe(s: Array, actions: Array, listed: int, out: Array) -> None:
     player, step, filled = s[PLAYER], s[STEP], s[FILLED]
-    rival = rival_of(s, player)
+    rival = next_with(s, player, TOKEN)
     here, there = s[TOKEN + player], s[TOKEN + rival]
     reserves = min(count(s[RESERVES + player]), 2) * 3 + min(count(s[RESERVES + rival]), 2)
     feature(out, 0, 9 * step + reserves)

@@ -19,7 +19,7 @@ from rehydrate_solvers.simulators.kernel import (
     end_round,
     feature,
     list_cards,
-    seat_after,
+    next_with,
     unseen_by,
 )
 from rehydrate_solvers.simulators.protocol import Kernels, Simulator, Tuning
@@ -73,7 +73,7 @@ def play(s: Array, action: int) -> None:
     elif action == KNOCK:
         s[KNOCKER] = player
     s[PASSES] = s[PASSES] + 1 if action == PASS else 0
-    s[TURNS], s[PLAYER] = s[TURNS] + 1, next_in(s, player)
+    s[TURNS], s[PLAYER] = s[TURNS] + 1, next_with(s, player, SCORES)
     if s[KNOCKER] != NOBODY:
         if s[PLAYER] == s[KNOCKER]:
             show_down(s)
@@ -81,14 +81,6 @@ def play(s: Array, action: int) -> None:
         show_down(s)
     elif s[PASSES] == s[STILL_IN]:
         s[TABLE], s[PASSES] = deal(s, STOCK, s[TABLE_SIZE]), 0
-
-
-@helper
-def next_in(s: Array, seat: int) -> int:
-    seat = seat_after(s, seat, 1)
-    while not s[SCORES + seat]:
-        seat = seat_after(s, seat, 1)
-    return seat
 
 
 @helper
@@ -113,7 +105,7 @@ def show_down(s: Array) -> None:
     for seat in range(0 if alive else s[SEATS]):  # those who go out together share the win
         s[SCORES + seat] = s[HAND + seat] != 0
     if end_round(s, lives - 1 if alive > 1 else 0):
-        s[OPENER] = next_in(s, s[OPENER])
+        s[OPENER] = next_with(s, s[OPENER], SCORES)
         start(s)
 
 
@@ -153,7 +145,7 @@ def outlook(s: Array, seat: int, table: int) -> int:
 @kernel
 def describe(s: Array, actions: Array, listed: int, out: Array) -> None:
     player, is_last = s[PLAYER], s[KNOCKER] != NOBODY
-    hand, rival = s[HAND + player], next_in(s, player)
+    hand, rival = s[HAND + player], next_with(s, player, SCORES)
     now, live = worth(s, hand), s[STOCK] | unseen_by(s, player, HAND, KNOWN)
     feature(out, 0, 4 * s[STILL_IN] + 2 * is_last + (s[TAKEN] != 0))
     feature(out, 1 + is_last, now)
@@ -168,7 +160,7 @@ def describe(s: Array, actions: Array, listed: int, out: Array) -> None:
         best = outlook(s, seat, s[TABLE] if has_a_turn else 0)
         feature(out, 8 + known + 4 * (seat != rival) + 8 * (not has_a_turn), best)
         feature(out, 24, 4 * known + shape(s[KNOWN + seat]) + 16 * (seat == rival))
-        weakest, seat = min(weakest, best + 12 * (s[HAND_SIZE] - known)), next_in(s, seat)
+        weakest, seat = min(weakest, best + 12 * (s[HAND_SIZE] - known)), next_with(s, seat, SCORES)
     feature(out, 25, 32 + now - weakest)
     end_features(out)
     for move in range(listed):

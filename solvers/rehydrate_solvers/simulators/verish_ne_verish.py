@@ -24,7 +24,7 @@ from rehydrate_solvers.simulators.kernel import (
     end_round,
     feature,
     list_cards,
-    seat_after,
+    next_with,
     take,
 )
 from rehydrate_solvers.simulators.protocol import Kernels, Simulator, Tuning
@@ -105,7 +105,7 @@ def play(s: Array, action: int) -> None:
         s[PUT_IN + s[CLAIMANT]] += s[CLAIM]
         s[CLAIM], s[CLAIMANT], s[PUTTING] = s[PUTTING], player, 0
         s[TURNS], s[PLAYS] = s[TURNS] + 1, s[PLAYS] + 1
-        s[PLAYER], s[STEP] = next_after(s, player), ANSWERING
+        s[PLAYER], s[STEP] = next_with(s, player, HAND), ANSWERING
     elif action == ACCEPT:
         s[STEP] = PLAYING
         end_if_over(s, True)
@@ -118,16 +118,8 @@ def play(s: Array, action: int) -> None:
         end_if_over(s, False)
     else:
         s[HAND + player] -= 0 if action == KEEP else s[SUITS] << 4 * (action - DISCARD)
-        s[PLAYER], s[STEP] = next_after(s, player), NAMING
+        s[PLAYER], s[STEP] = next_with(s, player, HAND), NAMING
         end_if_over(s, True)
-
-
-@helper
-def next_after(s: Array, player: int) -> int:
-    for steps in range(1, s[SEATS]):
-        if s[HAND + seat_after(s, player, steps)]:
-            return seat_after(s, player, steps)
-    return player
 
 
 @helper
@@ -153,7 +145,7 @@ def unseen_by(s: Array, player: int) -> int:
 def describe(s: Array, actions: Array, listed: int, out: Array) -> None:
     player, step, putting = s[PLAYER], s[STEP], s[PUTTING]
     hand, unseen, named = s[HAND + player], unseen_by(s, player), s[NAMED]
-    rival = s[CLAIMANT] if step == ANSWERING else next_after(s, player)
+    rival = s[CLAIMANT] if step == ANSWERING else next_with(s, player, HAND)
     own_in, their_in, pile = s[PUT_IN + player], size(s[PUT_IN + rival]), size(s[CLAIM])
     for seat in range(s[SEATS]):
         pile += size(s[PUT_IN + seat])
