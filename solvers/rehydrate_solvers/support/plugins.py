@@ -97,19 +97,19 @@ def late(name: str) -> Any:
 
 def module_for(game: pyspiel.Game, package: str) -> types.ModuleType | None:
     """The package's module of this game's name, imported now."""
-    spec = _spec_for(game, package)
+    spec = spec_for(game, package)
     return None if spec is None else importlib.import_module(spec.name)
 
 
 def constant_for(game: pyspiel.Game, package: str, name: str) -> Any:
     """A literal in that module, or None. It is read from the text, as an import may load numba."""
-    spec = _spec_for(game, package)
+    spec = spec_for(game, package)
     for line in ast.parse(Path(spec.origin).read_bytes()).body if spec and spec.origin else ():
         if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == name:
             return ast.literal_eval(line.value)
     return None
 
 
-def _spec_for(game: pyspiel.Game, package: str) -> ModuleSpec | None:
+def spec_for(game: pyspiel.Game, package: str) -> ModuleSpec | None:
     is_ours = isinstance(game, CardGame) and game.is_built_in
     return importlib.util.find_spec(f"{package}.{game.about.name}") if is_ours else None

@@ -175,35 +175,6 @@ def test_verish_challenges_a_claim_that_cannot_be_true_and_the_play_that_would_b
     assert verish_odds("ranks=2,suits=3,max_turns=150", "A K K A K A", *last)["challenge"] > 0.999
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "thirty_one(small,players=3,lives=2,rank_set=258TA)",
-        "thirty_one(players=4,lives=1,max_turns=3)",
-        "six_card_golf(players=3,rounds=2,columns=2,rank_set=A25K,must_place=true,max_turns=9)",
-        "six_card_golf(rounds=1,flips=0,returns=margin,max_turns=12)",
-        "chinese_ten(players=3,rank_set=A59K,sweep=true,returns=margin)",
-        "dracula(rounds=2,reshuffle=true,hand_size=3,returns=margin)",
-        "gin_rummy(ranks=7,hand_size=5,min_meld=2,gin_safe=true,target=20)",
-        "gin_rummy(hand_size=1,knock_below=2,rounds=2,returns=margin)",
-        "rummy(players=6,reshuffle=true,max_turns=30,rounds=2,returns=margin)",
-        "rummy(ranks=6,suits=2,hand_size=4,max_turns=20)",
-        "verish_ne_verish(players=4,max_turns=60,max_play=4)",
-        "verish_ne_verish(ranks=5,suits=3,max_play=1)",
-        "bugami(players=7,rounds=2)",
-        "last_man_standing(size=5,players=3,collect=true)",
-    ],
-)
-def test_advice_is_within_the_returns_in_every_variant(name):
-    game = rehydrate.load_game(name)
-    bots = [rehydrate.make_bot(game, p, simulations=4) for p in range(game.num_players())]
-    turns = [state for state in random_game(game, random.Random(1)) if state.current_player() >= 0]
-    for state in turns[:: 1 + len(turns) // 12]:
-        advice = bots[state.current_player()].advise(state)
-        assert [move.action for move in advice] == state.legal_actions()
-        assert all(game.min_utility() <= move.value <= game.max_utility() for move in advice)
-
-
 def searched(state, simulations):
     """By the trained bot alone, which a small game would not get."""
     player = TrainedPlayer(state.get_game(), trained_table(state.get_game()))

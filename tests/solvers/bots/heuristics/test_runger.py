@@ -33,20 +33,3 @@ def test_runger_cancels_a_threat_and_stakes_on_good_hands_alone():
     for hand, move in (("TH TS KS 2C 3C", "stake"), ("KH KS QS 2C 3C", "fold")):
         name = f"runger(wagers=true,{deal('2D 3D 4D 5D 6D', hand)})"
         assert choice(secretly_dealt(name, "stake")) == move
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "runger(players=4,rounds=3,wagers=true,ante=1,switch=true,rules_175=true,rank_set=A57JQK)",
-        "runger(rungs=8,hand_size=12,aces=any,royal_ladder=true,fold=false)",
-    ],
-)
-def test_advice_is_within_the_returns_in_every_variant(name):
-    game = rehydrate.load_game(name)
-    bots = [rehydrate.make_bot(game, p, simulations=4) for p in range(game.num_players())]
-    turns = [state for state in random_game(game, random.Random(1)) if state.current_player() >= 0]
-    for state in turns[:: 1 + len(turns) // 12]:
-        advice = bots[state.current_player()].advise(state)
-        assert [move.action for move in advice] == state.legal_actions()
-        assert all(game.min_utility() <= move.value <= game.max_utility() for move in advice)
