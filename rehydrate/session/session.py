@@ -15,7 +15,8 @@ from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.bots.advice import Advice
-from rehydrate_solvers.bots.bot import LEVELS, Bot, check_seat
+from rehydrate_solvers.bots.bot import Bot, check_seat
+from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.deals import Dealer, with_deal_drawn, without_secret_deal
 from rehydrate_solvers.request import check_whole
 from rehydrate_solvers.solve import can_prove

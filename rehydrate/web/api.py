@@ -18,7 +18,7 @@ from rehydrate.web.game_session import Busy, GameSession, Reply, Stale
 from rehydrate.web.saved import SavedGames
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
-from rehydrate_solvers.bots.bot import LEVELS
+from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.tables.table import StrategyTable

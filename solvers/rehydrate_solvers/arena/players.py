@@ -16,7 +16,8 @@ from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.arena.baselines import BASELINES, Baseline, check_baseline
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS
-from rehydrate_solvers.bots.bot import LEVELS, Bot
+from rehydrate_solvers.bots.bot import Bot
+from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive, check_whole
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.plugins import import_own, located

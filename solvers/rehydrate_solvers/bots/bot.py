@@ -1,8 +1,6 @@
 """The one bot: an adviser, and a level that says how often it strays from the advice."""
 
-import math
 import random
-from typing import NamedTuple
 
 import pyspiel
 
@@ -11,24 +9,11 @@ from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS, Adviser
+from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive, check_whole
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.tables.table import StrategyTable
-
-
-class Level(NamedTuple):
-    slip: float  # how often it picks by temperature instead of playing the advice
-    temperature: float  # a loss of this share of the worst move's makes a move e times rarer
-
-
-LEVELS = {
-    "random": Level(1.0, math.inf),
-    "easy": Level(0.7, 0.6),
-    "medium": Level(0.4, 0.3),
-    "hard": Level(0.15, 0.15),
-    "best": Level(0.0, 0.0),
-}
 
 
 class Bot(pyspiel.Bot):
@@ -101,12 +86,7 @@ class Bot(pyspiel.Bot):
         return [Advice(*move, 1 / len(labels), None, "estimated") for move in labels.items()]
 
     def _slip_odds(self, advice: list[Advice]) -> list[float]:
-        """Small mistakes are likelier than gross ones. An unvalued move counts as the worst."""
-        known = [move.value for move in advice if move.value is not None] or [0.0]
-        heat = LEVELS[self.level].temperature * (max(known) - min(known) or 1.0)
-        values = [min(known) if move.value is None else move.value for move in advice]
-        weights = [math.exp((value - max(known)) / heat) for value in values]
-        return [weight / sum(weights) for weight in weights]
+        return LEVELS[self.level].slip_odds([move.value for move in advice])
 
     def _check(self, state: pyspiel.State) -> None:
         game = state.get_game()

@@ -1,6 +1,8 @@
 """What a solver that knows one game offers, if an exact search does not describe it."""
 
 import abc
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import pyspiel
 
@@ -10,6 +12,32 @@ from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.tables.reader import Reader
 from rehydrate_solvers.tables.table import StrategyTable
+
+
+class Opponent(NamedTuple):
+    """A bot, as far as a best response may know it."""
+
+    # The probability of each legal action of this player. A bot that only moves gives one sample.
+    odds: Callable[[pyspiel.State, int], list[float]]
+    table: StrategyTable | None = None  # if it is our own bot, and plays from this table
+    slip: float = 0.0  # of that bot's level, as in `bots.levels.Level`
+    temperature: float = 0.0
+
+
+class Leak(NamedTuple):
+    """A way in which a bot loses to a response."""
+
+    words: str  # a sentence that names the place, what the bot does, and what would be better
+    cost: float  # to the bot, for each game
+
+
+class Response(NamedTuple):
+    """A counter-strategy for every seat."""
+
+    method: str  # in words, for the report
+    table: Callable[[], StrategyTable]  # made only if someone needs it
+    by_seat: list[float] | None = None  # exact gains. With none, it is scored on fresh deals.
+    leaks: Sequence[Leak] = ()  # the worst first
 
 
 class Specialist(Reader):
@@ -27,6 +55,13 @@ class Specialist(Reader):
     @abc.abstractmethod
     def solve(self, driver: Driver) -> Steps:
         """A solver, as `driver.py` describes it."""
+
+    def best_response(self, opponent: Opponent, budget: Budget, exact: bool) -> Response | None:
+        """None leaves it to the general learner. `exact` says whether gains may be proved.
+
+        A response that is not exact must be ready when the budget is spent.
+        """
+        return None
 
     def has_own_arrays(self, root: pyspiel.State) -> bool:
         """False if from this root `solve` writes a general solver's table."""
