@@ -28,8 +28,15 @@ def arena_json(outcome: Outcome) -> dict[str, Any]:
         standing._asdict()
         | {"rating": rating.points, "rating_margin": rating.margin}
         | {"seconds_per_move": pace.seconds, "simulations_per_move": pace.simulations}
-        for standing, rating, pace in zip(
-            outcome.standings, outcome.ratings, outcome.paces, strict=True
+        | {"by_seat": [dict(zip(("mean", "low", "high"), s[1:], strict=True)) for s in seats]}
+        | {"table_share": share}
+        for standing, rating, pace, seats, share in zip(
+            outcome.standings,
+            outcome.ratings,
+            outcome.paces,
+            outcome.by_seat,
+            outcome.table_shares,
+            strict=True,
         )
     ]
     return {"games": outcome.games, "bots": bots, "fault": outcome.fault}
@@ -54,6 +61,24 @@ def print_arena(console: Console, outcome: Outcome) -> None:
     for bot in bots:
         if simulations := bot["simulations_per_move"]:
             console.print(printable(f"{bot['name']} ran {simulations:,.1f} simulations a move."))
+        if (share := bot["table_share"]) is not None:
+            rest = "" if share == 1 else " The others were those of `best`."
+            console.print(
+                printable(f"{share:.1%} of the moves of {bot['name']} came from it.{rest}")
+            )
+    console.print("", _by_seat(bots))
+
+
+def _by_seat(bots: list[dict[str, Any]]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Bot", overflow="fold")
+    for title in ("Seat", "Mean return", "95% interval"):
+        table.add_column(title, justify="right", no_wrap=True)
+    for bot in bots:
+        for seat, own in enumerate(bot["by_seat"]):
+            figures = f"{own['mean']:+.3f}", _interval(own["low"], own["high"])
+            table.add_row("" if seat else printable(bot["name"]), str(seat), *figures)
+    return table
 
 
 def _interval(low: float | None, high: float | None) -> str:

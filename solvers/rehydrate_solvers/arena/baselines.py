@@ -55,7 +55,10 @@ class _Spent(Exception):
 
 
 class Baseline:
-    """`seconds` gives the CPU time for the next move, unless `simulations` is given."""
+    """`seconds` gives the CPU time for the next move, unless `simulations` is given.
+
+    However long they take, it runs the `least` simulations to the end.
+    """
 
     def __init__(
         self,
@@ -65,11 +68,12 @@ class Baseline:
         simulations: int | None,
         player: int,
         seed: int,
+        least: int = 0,
     ) -> None:
         from open_spiel.python.algorithms import ismcts, mcts
 
         self.simulations = 0  # of the last move
-        self._player, self._seconds, self._most = player, seconds, simulations
+        self._player, self._seconds, self._most, self._least = player, seconds, simulations, least
         self._rng, self._key_kind = random.Random(seed), spiel.knowledge_key_kind(game)
         self._game = types.SimpleNamespace(get_type=lambda: _KIND, max_utility=game.max_utility)
         self._level = [(game.utility_sum() or 0.0) / game.num_players()] * game.num_players()
@@ -104,9 +108,10 @@ class Baseline:
             state.apply_action(self._rng.choice(state.legal_actions()))
         position, steps = state.position, 0
         position = position.copied() if isinstance(position, Rules) else position
+        longest = GRACE * self._allowed if self.simulations > self._least else math.inf
         while position.current_player() != TERMINAL:
             steps += 1
-            if steps % 16 == 0 and self._used() > GRACE * self._allowed:
+            if steps % 16 == 0 and self._used() > longest:
                 return self._level
             position = _random_step(position, self._rng)
         returns: Sequence[float] = position.returns()
@@ -117,7 +122,7 @@ class Baseline:
 
     def _begin_simulation(self) -> None:
         is_spent = self.simulations == self._most or self._used() >= self._allowed
-        if is_spent and self.simulations > 0:
+        if is_spent and self.simulations >= max(self._least, 1):
             raise _Spent
         self.simulations += 1
 

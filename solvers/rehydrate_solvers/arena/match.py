@@ -12,8 +12,8 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.arena.baselines import Baseline
 from rehydrate_solvers.arena.players import Baselines, BotMaker, Outsiders
+from rehydrate_solvers.bots.bot import Bot
 from rehydrate_solvers.deals import Dealer
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.rows import Array
@@ -24,7 +24,8 @@ class Sheet(NamedTuple):
 
     means: Array  # return for each game
     wins: Array  # [bot, other]: the games in which it got more than the other; a tie is half
-    work: Array  # by bot: its moves with a choice, and their seconds and simulations
+    work: Array  # by bot: its moves with a choice, their seconds and simulations, and those stored
+    by_seat: Array  # [bot, seat]: return for each game
 
 
 def seatings(players: int, bots: int) -> list[tuple[int, ...]]:
@@ -41,7 +42,7 @@ class MatchRunner:
         self, game: pyspiel.Game, secret: Any, makers: Sequence[BotMaker], seed: int
     ) -> None:
         self.game, self.secret, self.makers, self.seed = game, secret, makers, seed
-        self._work = np.zeros((len(makers), 3))  # of all deals so far
+        self._work = np.zeros((len(makers), 4))  # of all deals so far
 
     def warmed_up(self) -> Self:
         for maker in self.makers:
@@ -50,24 +51,26 @@ class MatchRunner:
 
     def play_deal(self, deal: int) -> Sheet:
         bots, before = len(self.makers), self._work.copy()
-        totals, seats, wins = np.zeros(bots), np.zeros(bots), np.zeros((bots, bots))
+        (totals, games), wins = np.zeros((2, bots, self.game.num_players())), np.zeros((bots, bots))
         for maker in self.makers:
             maker.forget()
         for number, seating in enumerate(seatings(self.game.num_players(), bots)):
             # Every other deal goes round the other way, so no bot always follows the same one.
             seating = seating[::-1] if deal % 2 else seating
             try:
-                results = list(zip(seating, self._play(deal, number, seating), strict=True))
+                results = list(zip(seating, self.play_game(deal, number, seating), strict=True))
             except RehydrateError as error:
                 raise RehydrateError(f"{error} (In deal {deal + 1}.)") from error
-            for bot, won in results:
-                totals[bot] += won
-                seats[bot] += 1
+            for seat, (bot, won) in enumerate(results):
+                totals[bot, seat] += won
+                games[bot, seat] += 1
             for (bot, won), (other, lost) in itertools.permutations(results, 2):
                 wins[bot, other] += (bot != other) * ((won > lost) + (won == lost) / 2)
-        return Sheet(totals / seats, wins, self._work - before)
+        means = totals.sum(axis=1) / games.sum(axis=1)
+        return Sheet(means, wins, self._work - before, totals / games)
 
-    def _play(self, deal: int, number: int, seating: tuple[int, ...]) -> list[float]:
+    def play_game(self, deal: int, number: int, seating: Sequence[int]) -> list[float]:
+        """The returns of that game of the deal, with these bots by seat."""
         dealer, chance_steps = Dealer(f"{self.seed} {deal}", self.secret), 0
         rng = random.Random(f"{self.seed} {deal} {number}")
         makers = [self.makers[bot] for bot in seating]
@@ -104,15 +107,16 @@ class MatchRunner:
         shown, began = state if is_ours else state.clone(), time.thread_time()
         action = maker.move(bot, shown, player)
         if len(actions) > 1:
-            simulations = bot.simulations if isinstance(bot, Baseline) else 0
-            self._work[number] += (1, time.thread_time() - began, simulations)
+            simulations = bot.simulations if isinstance(maker, Baselines) else 0
+            is_stored = isinstance(bot, Bot) and bot.adviser.used_table
+            self._work[number] += (1, time.thread_time() - began, simulations, is_stored)
         return action
 
     def _slowest_rival(self) -> float:
         """The longest mean time for a move so far, of any bot but a baseline."""
         paces = [
             float(seconds / moves)
-            for maker, (moves, seconds, _) in zip(self.makers, self._work, strict=True)
+            for maker, (moves, seconds, *_) in zip(self.makers, self._work, strict=True)
             if moves and not isinstance(maker, Baselines)
         ]
         return max(paces, default=0.0)

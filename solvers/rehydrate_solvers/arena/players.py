@@ -13,12 +13,14 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError, quoted, unknown
 from rehydrate_games.parts.seats import TERMINAL
+from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.arena.baselines import BASELINES, Baseline, check_baseline
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS
 from rehydrate_solvers.bots.bot import Bot
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive, check_whole
+from rehydrate_solvers.simulators import simulation_of
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.plugins import import_own, located
 from rehydrate_solvers.tables.table import StrategyTable, load_table
@@ -44,6 +46,7 @@ class BotSpec:
     name: str
     kind: str  # a level, a baseline, "table" or "factory"
     place: str = ""  # the table's file, or the factory's module
+    least_simulations: int = 0  # a move, for a baseline that is short of time
 
     @classmethod
     def named(cls, name: str) -> "BotSpec":
@@ -157,10 +160,26 @@ class Baselines(BotMaker):
         super().__init__(spec, game, thinking)
         check_baseline(spec.kind, game)
         self.rivals_seconds = 0.0  # a move; it gets as long as a rival that overruns
+        # A simulator knows no fixed cards.
+        self._simulation = (
+            None if isinstance(game, CardGame) and game.settings.deal else simulation_of(game)
+        )
 
-    def _new(self, player: int, seed: int) -> Baseline:
-        simulations = self.thinking.simulations
-        return Baseline(self.game, self.spec.kind, self._seconds, simulations, player, seed)
+    def warm_up(self) -> None:
+        if self._simulation is not None:
+            for state, player in _choices_of_a_random_game(self.game)[:1]:
+                self._with_budget(player, 0, 1).step(state)
+
+    def _new(self, player: int, seed: int) -> Any:
+        return self._with_budget(player, seed, self.thinking.simulations)
+
+    def _with_budget(self, player: int, seed: int, simulations: int | None) -> Any:
+        if self._simulation is None:
+            kind, least = self.spec.kind, self.spec.least_simulations
+            return Baseline(self.game, kind, self._seconds, simulations, player, seed, least)
+        from rehydrate_solvers.arena.compiled_baseline import CompiledBaseline
+
+        return CompiledBaseline(self._simulation, self._seconds, simulations, seed)
 
     def _seconds(self) -> float:
         return max(self.thinking.think_seconds or USUAL_SECONDS, self.rivals_seconds)

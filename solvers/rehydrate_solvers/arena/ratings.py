@@ -58,7 +58,7 @@ def paces(sheets: Sequence[Sheet]) -> list[Pace]:
     work = np.sum([sheet.work for sheet in sheets], axis=0).tolist()
     return [
         Pace(seconds / (moves or 1), simulations / (moves or 1) or None, round(moves))
-        for moves, seconds, simulations in work
+        for moves, seconds, simulations, _ in work
     ]
 
 

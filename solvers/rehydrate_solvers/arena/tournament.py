@@ -24,14 +24,22 @@ from rehydrate_solvers.support import parallel, spiel
 T = TypeVar("T")
 
 
-class Outcome(NamedTuple):
-    """Each list has the bots in the order that they were named, or is empty with no games."""
-
+class _Outcome(NamedTuple):
     games: int
     standings: list[Standing]
     fault: str | None  # what ended the tournament early
     ratings: list[Rating]
     paces: list[Pace]
+
+
+class Outcome(_Outcome):
+    """Each list has the bots in the order that they were named, or is empty with no games.
+
+    Programs unpack the tuple, so these two are attributes only.
+    """
+
+    by_seat: Sequence[list[Standing]] = ()
+    table_shares: Sequence[float | None] = ()  # of a table's moves with a choice: those it held
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,6 +52,7 @@ class Tournament:
     seed: int = 0
     thinking: ThinkingTime = dataclasses.field(default_factory=ThinkingTime)
     modules: tuple[str, ...] = ()
+    least_simulations: int = 0  # a move, for a baseline that has no simulator
 
     def run(self, budget: Budget, executor: Executor | None = None) -> Outcome:
         """Returns the deals finished so far after a bot's fault or Ctrl-C."""
@@ -51,7 +60,8 @@ class Tournament:
             raise RehydrateError("Name at least two bots, as in `arena liar best random`.")
         check_whole("games", self.games, least=1, optional=False)
         check_whole("seed", self.seed, least=0, optional=False)
-        game, specs = load_game(self.game), [BotSpec.named(name) for name in self.bots]
+        game, least = load_game(self.game), self.least_simulations
+        specs = [dataclasses.replace(BotSpec.named(n), least_simulations=least) for n in self.bots]
         per_deal = len(seatings(game.num_players(), len(specs)))
         set_up = functools.partial(
             _set_up, parallel.portable(game), specs, self.thinking, self.seed
@@ -64,13 +74,24 @@ class Tournament:
             return Outcome(0, [], fault, [], [])
         means = np.array([sheet.means for sheet in sheets]).T
         limits = (game.min_utility(), game.max_utility())
-        return Outcome(
+        outcome = Outcome(
             len(sheets) * per_deal,
             [standing(name, own, limits) for name, own in zip(self.bots, means, strict=True)],
             fault,
             ratings(np.array([sheet.wins for sheet in sheets])),
             paces(sheets),
         )
+        by_seat = np.transpose([sheet.by_seat for sheet in sheets], (1, 2, 0))
+        outcome.by_seat = [
+            [standing(name, deals, limits) for deals in seats]
+            for name, seats in zip(self.bots, by_seat, strict=True)
+        ]
+        work = np.sum([sheet.work for sheet in sheets], axis=0).tolist()
+        outcome.table_shares = [
+            stored / moves if spec.kind == "table" and moves else None
+            for spec, (moves, *_, stored) in zip(specs, work, strict=True)
+        ]
+        return outcome
 
 
 def play_deals(

@@ -55,6 +55,7 @@ class Adviser:
         self.sampling_seconds = think_seconds or USUAL_SECONDS
         self.proof_seconds = think_seconds  # None lets an exact search finish
         self.on_progress: Callable[[Progress], None] | None = None
+        self.used_table = False  # for the last advice
         self._given_table = table
 
     @functools.cached_property
@@ -74,6 +75,7 @@ class Adviser:
         """Without `with_values` only the probabilities are sought, which can be far quicker."""
         waited = Budget()
         stored = self._from_table(state, player)
+        self.used_table = bool(stored)
         is_complete = not with_values or all(move.value is not None for move in stored)
         if stored and (is_complete or not spiel.is_searchable(self.game)):
             return stored
@@ -82,6 +84,7 @@ class Adviser:
         budget.report("Thinking")
         reader = None if trained else self._reader
         if reader and (answer := reader.answer(bare(state), player, budget)):
+            self.used_table = self.table is not None
             return advice_from(*answer)
         advice = self._from_search(state, budget, with_values) or stored
         if advice:
@@ -89,6 +92,7 @@ class Adviser:
         spare = min(self.sampling_seconds, (seconds or math.inf) - budget.elapsed)
         if trained is not None:  # a first move has waited for numba to start, so it thinks less
             spare = max(spare - (waited.elapsed - budget.elapsed), spare / 10)
+            self.used_table = self.table is not None and self.table.header.keys == "network"
         return self._from_sampling(state, player, spare)
 
     def _from_sampling(self, state: pyspiel.State, player: int, seconds: float) -> list[Advice]:
@@ -117,6 +121,8 @@ class Adviser:
         if not has_simulator(self.game):
             return None
         table = self.table
+        if table is not None and table.reader is not None and table.reader.is_played_as_it_is:
+            return None
         if table is None or table.header.keys != "network":
             table = trained_table(self.game)
         if table is None or table.header.settings["features"] != "simulator":

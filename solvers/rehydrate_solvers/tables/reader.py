@@ -25,6 +25,7 @@ class Reader(abc.ABC):
 
     takes_after = False  # whether such a table can start in mid-game
     can_go_on = False  # whether a solver can take a finished one further
+    is_played_as_it_is = False  # a search on top would undo what it is for
 
     @abc.abstractmethod
     def answer(self, position: State, player: int, budget: Budget) -> Answer | None:
