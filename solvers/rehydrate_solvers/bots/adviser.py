@@ -13,6 +13,7 @@ from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.bots.advice import Advice, advice_from
 from rehydrate_solvers.bots.heuristic import Heuristic, heuristic_of
+from rehydrate_solvers.bots.row_advice import RowAdvice
 from rehydrate_solvers.bots.sampling import estimate_blindly, estimate_with
 from rehydrate_solvers.bots.search_budget import SearchBudget
 from rehydrate_solvers.budget import Budget, Progress, Stopped
@@ -148,9 +149,12 @@ class Adviser:
         return Budget(seconds, self.on_progress)
 
     def _from_table(self, state: pyspiel.State, player: int) -> list[Advice]:
-        table = self.table
-        row = None if table is None or table.reader else table.stored_row(state, player)
-        return [] if row is None or table is None else advice_from(row, table.status)
+        answer = self._row_advice and self._row_advice.answer(state, player, self.on_progress)
+        return advice_from(*answer) if answer else []
+
+    @functools.cached_property
+    def _row_advice(self) -> RowAdvice | None:
+        return None if self.table is None or self.table.reader else RowAdvice(self.table)
 
     @property
     def _reader(self) -> Reader | None:

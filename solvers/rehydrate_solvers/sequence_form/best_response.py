@@ -58,15 +58,27 @@ def action_values(form: SequenceForm, strategy: Array) -> Array:
 
     At a set that the others never lead to, they are taken to tremble a little.
     """
-    chance = form.matrix(np.broadcast_to(form.leaf_chance[:, None], form.leaf_payoffs.shape))
-    values = np.full(form.sequences, np.nan)
-    for others in (_trembling(form, strategy), strategy):
-        plan = plan_of(form, others)
-        payoff, reach = _leaf_utility(form, form.payoffs, plan), _leaf_utility(form, chance, plan)
-        for utility in (payoff, reach):
-            kernel.back_up(form.tree, strategy, np.zeros(form.sets, bool), utility)
+    plans = (plan_of(form, others) for others in (trembling(form, strategy), strategy))
+    return values_against(form, strategy, *plans)
+
+
+def values_against(form: SequenceForm, strategy: Array, *plans: Array) -> Array:
+    """As `action_values`, if the others follow the last of these plans that leads to the set."""
+    chance, values = _chance(form), np.full(form.sequences, np.nan)
+    for plan in plans:
+        payoff, reach = (_backed_up(form, m, strategy, plan) for m in (form.payoffs, chance))
         np.divide(payoff, reach, out=values, where=reach > 1e-290)
     return values
+
+
+def reached(form: SequenceForm, strategy: Array) -> Array:
+    """By set: whether play comes there. Random play is the yardstick, so rare deals count too."""
+    chance, plans = _chance(form), [plan_of(form, s) for s in (strategy, form.uniform())]
+    played, at_random = (
+        plan[form.tree.parent] * _backed_up(form, chance, strategy, plan)[form.tree.first[:-1]]
+        for plan in plans
+    )
+    return np.asarray(played > NEGLIGIBLE * at_random)
 
 
 def with_sensible_replies(form: SequenceForm, strategy: Array, free: Array) -> Array:
@@ -77,7 +89,7 @@ def with_sensible_replies(form: SequenceForm, strategy: Array, free: Array) -> A
     unreached = free & (plan_of(form, strategy)[form.tree.parent] == 0)
     if not unreached.any():
         return strategy
-    return with_best_replies(form, strategy, unreached, plan_of(form, _trembling(form, strategy)))
+    return with_best_replies(form, strategy, unreached, plan_of(form, trembling(form, strategy)))
 
 
 def with_best_replies(form: SequenceForm, strategy: Array, free: Array, plan: Array) -> Array:
@@ -88,8 +100,18 @@ def with_best_replies(form: SequenceForm, strategy: Array, free: Array, plan: Ar
     return normalised_where(form, free, (utility == best).astype(np.float64), strategy)
 
 
-def _trembling(form: SequenceForm, strategy: Array) -> Array:
-    return (1 - TREMBLE) * strategy + TREMBLE * form.uniform()
+def trembling(form: SequenceForm, strategy: Array, tremble: float = TREMBLE) -> Array:
+    return (1 - tremble) * strategy + tremble * form.uniform()
+
+
+def _chance(form: SequenceForm) -> Matrix:
+    return form.matrix(np.broadcast_to(form.leaf_chance[:, None], form.leaf_payoffs.shape))
+
+
+def _backed_up(form: SequenceForm, matrix: Matrix, strategy: Array, plan: Array) -> Array:
+    utility = _leaf_utility(form, matrix, plan)
+    kernel.back_up(form.tree, strategy, np.zeros(form.sets, bool), utility)
+    return utility
 
 
 def _leaf_utility(form: SequenceForm, matrix: Matrix, plan: Array) -> Array:

@@ -14,7 +14,7 @@ import scipy.optimize
 import scipy.sparse
 
 from rehydrate_solvers.budget import Budget, Stopped
-from rehydrate_solvers.sequence_form.best_response import normalised_where
+from rehydrate_solvers.sequence_form.best_response import certify, normalised_where
 from rehydrate_solvers.sequence_form.exact_simplex import maximise
 from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.tables.rows import Array
@@ -22,21 +22,13 @@ from rehydrate_solvers.tables.rows import Array
 # HiGHS drops coefficients under 1e-9, so payoffs this far apart need fractions.
 WIDEST_SPREAD = 1e6
 MOST_RATIONAL_SEQUENCES = 200
+ROUNDING = 1e-9
 
 
 def solve_lp(form: SequenceForm, free: Array, locked: Array, budget: Budget) -> Array:
     """An equilibrium of a two-player constant-sum game. Sets that are not `free` play `locked`."""
-    owner = form.by_sequence(form.set_player, 0)
-    owner[1] = 1
-    own, other = (np.flatnonzero(owner == player) for player in (0, 1))
-    constraints = _plan_constraints(form, free, locked)
-    e, f = (constraints[:, part] for part in (own, other))
-    e, f = (part[np.flatnonzero(np.diff(part.indptr))] for part in (e, f))
-    sizes = np.abs(form.leaf_payoffs[:, 0])
-    sizes = sizes[sizes > 1e-30] if sizes.max() > 1e-30 else np.ones(1)
-    leaves = (form.leaf_payoffs[:, 0], tuple(form.leaf_sequences.T.astype(np.int64)))
-    payoffs = scipy.sparse.csr_array(leaves, shape=(form.sequences,) * 2)[own][:, other]
-
+    own, other, payoffs, e, f = _matrices(form, 0, free, locked)
+    sizes = _sizes(form, 0)
     rational = (
         sizes.max() > WIDEST_SPREAD * sizes.min() and form.sequences <= MOST_RATIONAL_SEQUENCES
     )
@@ -44,9 +36,52 @@ def solve_lp(form: SequenceForm, free: Array, locked: Array, budget: Budget) -> 
     if rational:
         plan[own], plan[other] = _in_fractions(payoffs, e, f), _in_fractions(-payoffs.T, f, e)
     else:
-        plan[own], plan[other] = _on_highs(payoffs / sizes.max(), e, f, budget)
+        programme = _programme(payoffs / sizes.max(), e, f)
+        plan[own], plan[other] = _on_highs(programme, len(own), budget)
         plan[plan < 1e-13] = 0
     return normalised_where(form, free, plan, locked)
+
+
+def best_safe_reply(
+    form: SequenceForm, player: int, strategy: Array, free: Array, rival: Array, budget: Budget
+) -> tuple[Array, Array]:
+    """The plan that wins most from the plan `rival`, yet guarantees as much as `strategy` does.
+
+    It differs from `strategy` only at the free sets. The second result is the duals: the play of a
+    best response, to be added to `rival` so that the plan is a best reply with no guarantee asked.
+    Both are 0 at the other seat's sequences.
+    """
+    others = form.set_player != player
+    own, other, payoffs, e, f = _matrices(form, player, free | others, strategy)
+    values, gap = certify(form, strategy, others)
+    unit = _sizes(form, player).max()
+    _, *constraints = _programme(payoffs / unit, e, f)
+    objective = np.append(payoffs @ rival[other] / unit, np.zeros(f.shape[0]))
+    guarantee = (values[player] - gap * form.players) / unit - ROUNDING
+    plan, duals = np.zeros((2, form.sequences))
+    plan[own], duals[other] = _on_highs((objective, *constraints), len(own), budget, guarantee)
+    return np.maximum(plan, 0), np.maximum(duals, 0)
+
+
+def _matrices(
+    form: SequenceForm, player: int, free: Array, locked: Array
+) -> tuple[Array, Array, Any, Any, Any]:
+    """The player's sequences and the other's, and then A, E and F."""
+    owner = form.by_sequence(form.set_player, 0)
+    owner[1] = 1
+    own, other = (np.flatnonzero(owner == seat) for seat in (player, 1 - player))
+    constraints = _plan_constraints(form, free, locked)
+    e, f = (constraints[:, part] for part in (own, other))
+    e, f = (part[np.flatnonzero(np.diff(part.indptr))] for part in (e, f))
+    places = form.leaf_sequences.T[[player, 1 - player]].astype(np.int64)
+    leaves = (form.leaf_payoffs[:, player], tuple(places))
+    payoffs = scipy.sparse.csr_array(leaves, shape=(form.sequences,) * 2)[own][:, other]
+    return own, other, payoffs, e, f
+
+
+def _sizes(form: SequenceForm, player: int) -> Array:
+    sizes = np.abs(form.leaf_payoffs[:, player])
+    return sizes[sizes > 1e-30] if sizes.max() > 1e-30 else np.ones(1)
 
 
 def _plan_constraints(form: SequenceForm, free: Array, locked: Array) -> Any:
@@ -85,15 +120,18 @@ def _in_fractions(payoffs: Any, e: Any, f: Any) -> Array:
     return np.array(solution[: e.shape[1]], np.float64)
 
 
-def _on_highs(payoffs: Any, e: Any, f: Any, budget: Budget) -> tuple[Array, Array]:
-    objective, upper, equal, right = _programme(payoffs, e, f)
+def _on_highs(
+    programme: tuple[Any, ...], sequences: int, budget: Budget, least_value: float | None = None
+) -> tuple[Array, Array]:
+    objective, upper, equal, right = programme
     options = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
     options["time_limit"] = min(budget.seconds, 1e9)
     future: concurrent.futures.Future[Any] = concurrent.futures.Future()
 
     def run() -> None:
         try:
-            bounds = [(0, None)] * e.shape[1] + [(None, None)] * f.shape[0]
+            bounds = [(0, None)] * sequences + [(least_value, None)]
+            bounds += [(None, None)] * (len(objective) - len(bounds))
             zeros = np.zeros(upper.shape[0])
             problem = (-objective, upper, zeros, equal, right, bounds)
             future.set_result(scipy.optimize.linprog(*problem, options=options))
@@ -109,4 +147,4 @@ def _on_highs(payoffs: Any, e: Any, f: Any, budget: Budget) -> tuple[Array, Arra
     result = future.result()
     if not result.success:
         raise Stopped(result.message)
-    return result.x[: e.shape[1]], -result.ineqlin.marginals
+    return result.x[:sequences], -result.ineqlin.marginals

@@ -97,6 +97,7 @@ class Problem:
                 "exploitability": best_response.certify(form, strategy, free).exploitability,
             }
             arrays["locked"] = (~free[form.key_order]).astype(np.uint8)
+        arrays["reached"] = best_response.reached(form, strategy)[form.key_order].astype(np.uint8)
         values, exploitability = best_response.certify(form, strategy)
         return Result(
             method,

@@ -103,11 +103,15 @@ class Rows:
         return (self[index] for index in range(len(self)))
 
     def find(self, player: int, key: str) -> Row | None:
+        index = self.index(player, key)
+        return None if index is None else self[index]
+
+    def index(self, player: int, key: str) -> int | None:
         def sort_key(index: int) -> tuple[int, str]:
             return self.player.item(index), self.keys[index]
 
         index = bisect.bisect_left(range(len(self)), (player, key), key=sort_key)
-        return self[index] if index < len(self) and sort_key(index) == (player, key) else None
+        return index if index < len(self) and sort_key(index) == (player, key) else None
 
     def arrays(self) -> dict[str, Array]:
         return {

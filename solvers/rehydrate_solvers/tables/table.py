@@ -37,6 +37,12 @@ SOLVED_WITHIN = 1e-3  # of the largest return
 _KEY_METHODS = {"position": "position_key", "history": "history_str"}
 
 
+def allowed_loss(game: pyspiel.Game) -> float:
+    """How far a solved table's mix may trail its best-valued move, for advice to follow it."""
+    largest = largest_return(game)
+    return max(0.01 * min(largest, 1), SOLVED_WITHIN * largest)
+
+
 class StrategyTable(Policy, DrawsItself):
     """A strategy for every player of `game`, and how much is proved about it."""
 
@@ -201,6 +207,8 @@ def _check_readable(table: StrategyTable) -> None:
             raise ValueError(f"its game has no {keys}")
     elif keys != knowledge_key_kind(table.game) and not hasattr(root, _KEY_METHODS.get(keys, "")):
         raise ValueError(f"its game has no {keys} keys")
+    if "reached" in table.extras and table.extras["reached"].shape != (len(table.rows),):
+        raise ValueError("its marks do not fit its rows")
     if curve.shape[1:] != (2,) or not np.isfinite(curve).all():
         raise ValueError("its convergence is no curve")
 

@@ -94,6 +94,11 @@ def _verify_by_best_response(
     if wrong.any():
         key = rows.keys[int(np.searchsorted(rows.first, wrong.argmax(), "right")) - 1]
         verdict.faults.append(f"{wrong.sum()} action values are wrong, first at {quoted(key)}.")
+    reached = best_response.reached(form, strategy)[form.key_order]
+    if not np.array_equal(table.extras.get("reached", reached), reached):
+        verdict.faults.append(
+            "The rows that it marks as reached are not those that its play reaches."
+        )
     if "lock" in table.header.evidence:
         free = np.ones(form.sets, bool)
         free[form.key_order] = table.extras["locked"] == 0
