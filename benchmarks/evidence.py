@@ -1,4 +1,4 @@
-"""What the scripts that measure every game share: the settings, and a CSV file with a row a game."""
+"""What scripts that measure every game share: the settings, and a CSV file with a row a game."""
 
 import argparse
 import csv
@@ -32,7 +32,9 @@ def read_rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return {
-        row["game"]: {k: cell if k in TEXTS else json.loads(cell) for k, cell in row.items() if cell}
+        row["game"]: {
+            k: cell if k in TEXTS else json.loads(cell) for k, cell in row.items() if cell
+        }
         for row in rows
     }
 
@@ -88,7 +90,9 @@ def _measure(name, measure, path):
     row = {"game": name, "setting": one_round(name)}
     with LocalWorkers() as executor, progress_bar(sys.stderr.isatty()) as budget.on_progress:
         found = measure(read_rows(path).get(name, row), budget, executor)
-    found = {key: round(cell, 4) if isinstance(cell, float) else cell for key, cell in found.items()}
+    found = {
+        key: round(cell, 4) if isinstance(cell, float) else cell for key, cell in found.items()
+    }
     rows = read_rows(path)  # another run may have added to it
     if found:
         write_rows(path, rows | {name: rows.get(name, row) | found})

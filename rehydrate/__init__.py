@@ -13,6 +13,7 @@ from rehydrate_games.registry import game_names, load_game
 if TYPE_CHECKING:
     from rehydrate.api.exporting import export
     from rehydrate.api.measuring import arena, census, exploit
+    from rehydrate.api.modelling import model
     from rehydrate.api.publishing import publish
     from rehydrate.api.solving import make_bot, solve, verify
     from rehydrate.api.widgets import explore, play
@@ -36,6 +37,7 @@ __all__ = [
     "load_game",
     "load_table",
     "make_bot",
+    "model",
     "play",
     "publish",
     "solve",
@@ -46,6 +48,7 @@ __all__ = [
 _HOMES = {
     "rehydrate.api.exporting": ["export"],
     "rehydrate.api.measuring": ["arena", "census", "exploit"],
+    "rehydrate.api.modelling": ["model"],
     "rehydrate.api.publishing": ["publish"],
     "rehydrate.api.solving": ["make_bot", "solve", "verify"],
     "rehydrate.api.widgets": ["explore", "play"],

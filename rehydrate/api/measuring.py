@@ -52,6 +52,11 @@ def exploit(
     game: FilePath | pyspiel.Game,
     bot: FilePath,
     *,
+    seconds: float | None = None,
+    iterations: int | None = None,
+    out: FilePath | None = None,
+    safety: float | None = None,
+    exact: bool = True,
     probe: str | None = None,
     games: int = 100,
     seed: int = 0,
@@ -61,10 +66,23 @@ def exploit(
     modules: Sequence[str] = (),
     progress: bool = False,
 ) -> Exploitation:
-    """How much a best response wins from a named bot: exact, or a lower bound."""
-    thinking = ThinkingTime(think_seconds, simulations)
+    """How much a best response wins from a named bot: exact, or a lower bound.
+
+    Args:
+        game: a pyspiel.Game, or anything that `load_game` takes.
+        bot: a level, a table's file, ismcts, mcts or module:factory.
+        seconds: the time for learning a response and scoring it, usually 60.
+        iterations: batches of learning in place of time, which makes the result repeatable.
+        out: write the response here, as a table.
+        safety: from 0 for the best response to 1 for an equilibrium.
+        exact: if false, a response is learned even where the truth could be worked out.
+        probe: only play this bot against it.
+        games: the games or samples behind a lower bound. There are more if time allows.
+    """
+    thinking, path = ThinkingTime(think_seconds, simulations), None if out is None else Path(out)
+    options = (thinking, tuple(modules), seconds, iterations, path, safety, exact)
     with progress_bar(progress) as show:
-        job = Exploit(load_game(game), str(bot), probe, games, seed, thinking, tuple(modules))
+        job = Exploit(load_game(game), str(bot), probe, games, seed, *options)
         return job.run(Budget(on_progress=show), executor)
 
 

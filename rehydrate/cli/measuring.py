@@ -55,8 +55,17 @@ def exploit(
     bot: Annotated[
         str, typer.Argument(help="A level, table file, ismcts, mcts or module:factory.")
     ],
+    seconds: Annotated[
+        float | None, typer.Option(help="For learning a response and scoring it. Default: 60.")
+    ] = None,
+    iterations: Annotated[int | None, typer.Option(help="In place of time: repeatable.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Save the response as a table.")] = None,
+    safety: Annotated[
+        float | None, typer.Option(help="From 0, the best response, to 1, an equilibrium.")
+    ] = None,
+    exact: Annotated[bool, typer.Option(help="Work out the truth where that can be done.")] = True,
     probe: Annotated[
-        str | None, typer.Option(metavar="BOT", help="Bound it by games against this bot.")
+        str | None, typer.Option(metavar="BOT", help="Only play this bot against it.")
     ] = None,
     games: Annotated[int, typer.Option(help="Games or samples behind a lower bound.")] = 100,
     seed: Seed = 0,
@@ -75,7 +84,8 @@ def exploit(
     from rehydrate_solvers.budget import Budget
 
     thinking, budget = ThinkingTime(think_seconds, simulations), Budget()
-    job = Exploit(load_game(game), bot, probe, games, seed, thinking, tuple(IMPORTED))
+    options = (thinking, tuple(IMPORTED), seconds, iterations, out, safety, exact)
+    job = Exploit(load_game(game), bot, probe, games, seed, *options)
     with progress_bar() as budget.on_progress, executor_at(scheduler, budget) as executor:
         found = job.run(budget, executor)
     if as_json:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rehydrate.cli.options import Deal, Import, Json, dealt, print_json
+from rehydrate.cli.options import Deal, Import, dealt
 from rehydrate.terminal.screen import new_console
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.registry import short_name
 
 if TYPE_CHECKING:
     from rehydrate.session.session import Session
@@ -80,41 +79,6 @@ def _resumed(
     return Session.resumed(record, table, think_seconds)
 
 
-def review(
-    record: Annotated[Path, typer.Argument(help="A game that `play` or the browser saved.")],
-    table: Annotated[Path | None, typer.Option(help="A table to judge the moves by.")] = None,
-    think_seconds: ThinkSeconds = None,
-    as_json: Json = False,
-    modules: Import = None,
-) -> None:
-    """Show what each of your moves in a saved game cost."""
-    from rehydrate.session.record import load_record
-    from rehydrate.session.review import decisions, judge
-    from rehydrate.session.session import Session
-    from rehydrate.terminal.progress import progress_bar
-    from rehydrate.terminal.review import show_review
-    from rehydrate_solvers.budget import Budget
-    from rehydrate_solvers.tables.table import load_table
-
-    loaded = None if table is None else load_table(table)
-    session = Session.resumed(load_record(record), loaded, think_seconds)
-    made, judgements, budget = decisions(session), [], Budget()
-    with progress_bar() as budget.on_progress, budget.noting_interrupts():
-        for done, decision in enumerate(made):
-            if budget.interrupted:
-                break
-            budget.report("Reviewing", done, len(made), f"move {done + 1} of {len(made)}")
-            judgements.append(judge(session, decision))
-    if as_json:
-        returns = list(session.record().returns) or None
-        moves = [judgement.as_json() for judgement in judgements]
-        print_json({"game": short_name(session.game), "returns": returns, "moves": moves})
-    else:
-        show_review(new_console(), session, judgements)
-    if budget.interrupted:
-        raise KeyboardInterrupt
-
-
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -146,4 +110,4 @@ def serve(
     server.run(api, host, port, opens_browser=browser and sys.stdout.isatty())
 
 
-COMMANDS = (play, review, serve)
+COMMANDS = (play, serve)

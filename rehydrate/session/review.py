@@ -1,13 +1,16 @@
 """What each move of a game cost, by the coach's advice from what its player could see."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pyspiel
 
 from rehydrate.session.session import Session
 from rehydrate_solvers.bots.advice import Advice
+from rehydrate_solvers.bots.habits import Habit, Habits
 from rehydrate_solvers.support import spiel
 
+MOST_HABITS = 8
 NEGLIGIBLE = 1e-3  # of the largest return: what a solved strategy may itself give away
 
 
@@ -20,8 +23,8 @@ class Decision(NamedTuple):
 class Judgement(NamedTuple):
     player: int
     played: Advice
-    best: Advice  # the move that the coach plays most
-    cost: float | None  # the value of the coach's play less this move's; None if not known
+    best: Advice  # of the moves with the highest value, the one that the coach plays most
+    cost: float | None  # the highest value less this move's; None if not known
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -50,12 +53,22 @@ def decisions(session: Session) -> list[Decision]:
 def judge(session: Session, decision: Decision) -> Judgement:
     advice = session.advice(decision.state, decision.player)
     played = next(move for move in advice if move.action == decision.action)
+    valued = {move: move.value for move in advice if move.value is not None}
     best = max(advice, key=lambda move: move.probability)
-    mix = [(m.probability, m.value) for m in advice if m.probability and m.value is not None]
-    if played.value is None or not mix:
+    if played.value is None:
         return Judgement(decision.player, played, best, 0.0 if played is best else None)
-    expected = sum(share * value for share, value in mix) / sum(share for share, _ in mix)
-    cost = expected - played.value
-    is_slight = played.status != "exact" and played.probability > NEGLIGIBLE
-    noise = NEGLIGIBLE * spiel.largest_return(session.game) if is_slight else 1e-9
+    top, slight = max(valued.values()), NEGLIGIBLE * spiel.largest_return(session.game)
+    within = 1e-9 if played.status == "exact" else slight
+    best = max(valued, key=lambda move: (valued[move] >= top - within, move.probability))
+    cost, noise = top - played.value, within if played.probability > NEGLIGIBLE else 1e-9
     return Judgement(decision.player, played, best, cost if cost > noise else 0.0)
+
+
+def costliest_habits(reviews: Mapping[str, Sequence[Judgement]]) -> list[Habit]:
+    """`reviews` are by the name of the record."""
+    habits = Habits()
+    for name, judgements in reviews.items():
+        for number, (_, played, best, cost) in enumerate(judgements, start=1):
+            if cost:
+                habits.add(played.label, best.label, cost, f"at move {number} of {name}")
+    return habits.costliest(MOST_HABITS)

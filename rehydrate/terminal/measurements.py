@@ -91,7 +91,11 @@ def _rating(points: float, margin: float | None) -> str:
 
 def exploit_json(job: Exploit, found: Exploitation) -> dict[str, Any]:
     about = {"game": game_string(load_game(job.game)), "bot": job.bot, "seed": job.seed}
-    extras = {"lower_bound": found.lower_bound, "budget": dataclasses.asdict(found.budget)}
+    extras: dict[str, Any] = {"budget": dataclasses.asdict(found.budget)}
+    extras["lower_bound"] = found.lower_bound
+    extras |= {"safety": job.safety, "risk": found.risk, "out": found.out and str(found.out)}
+    extras["responses"] = [tried._asdict() for tried in found.responses]
+    extras["leaks"] = [leak._asdict() for leak in found.leaks]
     return about | found._asdict() | extras
 
 
@@ -99,13 +103,19 @@ def print_exploit(console: Console, job: Exploit, found: Exploitation) -> None:
     game, (seconds, simulations) = load_game(job.game), dataclasses.astuple(found.budget)
     if found.by_seat is not None:
         seats = (f"{_tidy(gain)} as player {seat}" for seat, gain in enumerate(found.by_seat))
-        facts = [("Exploitability", _tidy(found.lower_bound)), ("Gain", ", ".join(seats))]
+        facts = [("Exploitability", _tidy(found.lower_bound)), ("By seat", ", ".join(seats))]
     else:
         bound = f"at least {found.lower_bound:.3f}, with 97.5% confidence"
         facts = [
             ("Exploitability", bound if found.lower_bound else "none found, which proves nothing"),
-            ("Gain", f"{found.gain:+.3f} (95%: {_interval(found.low, found.high)})"),
         ]
+    for name, mean, low, high in found.responses if job.safety or not found.by_seat else ():
+        interval = "" if found.by_seat else f" (95%: {_interval(low, high)})"
+        facts.append(("Gain", f"{mean:+.3f}{interval} by {name}"))
+    if found.risk is not None and (job.safety is not None or found.out):
+        facts.append(("Risk", f"{_tidy(found.risk)} to a player who knows the response"))
+    for place, leak in enumerate(found.leaks):
+        facts.append(("" if place else "It loses most by", f"{leak.cost:.3g} a game: {leak.words}"))
     budget = f"{simulations:,} simulations" if simulations else f"{seconds:g} s"
     facts += [
         ("Status", f"{found.status}: {found.method}"),
@@ -114,6 +124,8 @@ def print_exploit(console: Console, job: Exploit, found: Exploitation) -> None:
     if isinstance(game, CardGame) and game.has_secret_deal:
         facts.append(("Note", KNOWN_CARDS))
     _print_facts(console, f"{job.bot} in {short_name(game)}", facts)
+    if found.out:
+        console.print(printable(f"Wrote {found.out}"), soft_wrap=True)
 
 
 def _tidy(gain: float) -> str:

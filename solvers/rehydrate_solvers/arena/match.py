@@ -12,7 +12,7 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.arena.players import Baselines, BotMaker, Outsiders
+from rehydrate_solvers.arena.players import Baselines, BotMaker
 from rehydrate_solvers.bots.bot import Bot
 from rehydrate_solvers.deals import Dealer
 from rehydrate_solvers.support import spiel
@@ -76,6 +76,8 @@ class MatchRunner:
         makers = [self.makers[bot] for bot in seating]
         bots = [maker.bot(p, int(rng.random() * 2**31)) for p, maker in enumerate(makers)]
         state = self.game.new_initial_state()
+        for maker, bot in zip(makers, bots, strict=True):
+            maker.begin(bot, state)
         while (actor := bare(state).current_player()) != TERMINAL:
             if actor == CHANCE:
                 actions = [dealer.action(state, chance_steps)]
@@ -89,7 +91,7 @@ class MatchRunner:
             else:
                 actions = [self._move(seating[actor], bots[actor], state, actor)]
             for player, maker in enumerate(makers):
-                if isinstance(maker, Outsiders) and player != actor:
+                if player != actor:
                     maker.inform(bots[player], state, actions)
             if actor == SIMULTANEOUS:
                 state.apply_actions(actions)
@@ -99,7 +101,7 @@ class MatchRunner:
 
     def _move(self, number: int, bot: Any, state: pyspiel.State, player: int) -> int:
         maker, actions = self.makers[number], spiel.actions_of(bare(state), player)
-        is_ours = not isinstance(maker, Outsiders)
+        is_ours = not maker.is_outsider
         if len(actions) == 1 and is_ours:
             return actions[0]
         if isinstance(maker, Baselines):

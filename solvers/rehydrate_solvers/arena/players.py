@@ -15,13 +15,14 @@ from rehydrate_games.errors import RehydrateError, quoted, unknown
 from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.registry import open_spiel_errors
 from rehydrate_solvers.arena.baselines import BASELINES, Baseline, check_baseline
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS
 from rehydrate_solvers.bots.bot import Bot
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive, check_whole
 from rehydrate_solvers.simulators import simulation_of
-from rehydrate_solvers.support import spiel
+from rehydrate_solvers.support import native, spiel
 from rehydrate_solvers.support.plugins import import_own, located
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
@@ -39,6 +40,9 @@ class ThinkingTime:
         check_positive("think_seconds", self.think_seconds)
 
 
+USUAL_THINKING = ThinkingTime(simulations=50)  # for a bot that is asked for thousands of moves
+
+
 @dataclasses.dataclass(frozen=True)
 class BotSpec:
     """A bot's name as it was typed, and what it stands for in any process."""
@@ -47,6 +51,7 @@ class BotSpec:
     kind: str  # a level, a baseline, "table" or "factory"
     place: str = ""  # the table's file, or the factory's module
     least_simulations: int = 0  # a move, for a baseline that is short of time
+    table: StrategyTable | None = None  # one that has no file
 
     @classmethod
     def named(cls, name: str) -> "BotSpec":
@@ -72,6 +77,8 @@ class BotSpec:
 class BotMaker:
     """Makes a bot for each game, and answers for it."""
 
+    is_outsider = False  # whose bots get copies of states, and every move, forced ones too
+
     def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
         self.spec, self.game, self.thinking = spec, game, thinking
 
@@ -88,11 +95,21 @@ class BotMaker:
         with self.blamed():
             return self._new(player, seed)
 
+    def begin(self, bot: Any, state: pyspiel.State) -> None:
+        """Tell the bot that play starts here."""
+
+    def inform(self, bot: Any, state: pyspiel.State, actions: list[int]) -> None:
+        """Tell the bot what is about to happen."""
+
+    def starts_anywhere(self, bot: Any) -> bool:
+        """Whether the bot can be asked about positions in any order, each after `begin`."""
+        return True
+
     def move(self, bot: Any, state: pyspiel.State, player: int) -> int:
         """Raises RehydrateError, with the bot's name, unless it gives a legal action."""
         legal = spiel.actions_of(bare(state), player)
         with self.blamed():
-            return _checked_action(bot.step(state), legal)
+            return _checked_action(native.step(bot, state), legal)
 
     def tells_odds(self, bot: Any) -> bool:
         return hasattr(bot, "action_probabilities")
@@ -101,6 +118,16 @@ class BotMaker:
         """The probability of each legal action, for a bot that tells them."""
         with self.blamed():
             return _policy_odds(bot, state, player)
+
+    def ask(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
+        """The odds at a position out of order. A bot that only moves gives one sample of them."""
+        state = state.clone() if self.is_outsider else state
+        self.begin(bot, state)
+        if self.tells_odds(bot):
+            return self.odds(bot, state, player)
+        legal = list(spiel.actions_of(state, player))
+        played = self.move(bot, state, player)
+        return [float(action == played) for action in legal]
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:
@@ -118,7 +145,12 @@ class OwnBots(BotMaker):
     def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
         super().__init__(spec, game, thinking)
         self._level = "best" if spec.kind == "table" else spec.kind
-        self._adviser = self._alone(0, 0, load_table(spec.place) if spec.place else None).adviser
+        table = load_table(spec.place) if spec.place else spec.table
+        self._adviser = self._alone(0, 0, table).adviser
+
+    @property
+    def table(self) -> StrategyTable | None:
+        return self._adviser.table
 
     def warm_up(self) -> None:
         if self._level == "random":
@@ -188,11 +220,19 @@ class Baselines(BotMaker):
 class Outsiders(BotMaker):
     """`factory(game, player, seed)` gives an object with `step`, or an OpenSpiel policy."""
 
-    def __init__(self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime) -> None:
+    is_outsider = True
+
+    def __init__(
+        self, spec: BotSpec, game: pyspiel.Game, thinking: ThinkingTime, factory: Any = None
+    ) -> None:
         super().__init__(spec, game, thinking)
+        native.keep_solvers_alive()
+        self._factory: Any = factory
+        if factory is not None:
+            return
         cannot, attribute = f"Cannot load the bot {quoted(spec.name)}.", spec.name.split(":")[-1]
         try:
-            self._factory: Any = getattr(import_own(spec.place), attribute, None)
+            self._factory = getattr(import_own(spec.place), attribute, None)
         except RehydrateError as error:
             raise RehydrateError(f"{cannot} {error}") from None
         if not callable(self._factory):
@@ -200,8 +240,31 @@ class Outsiders(BotMaker):
                 f"{cannot} Its module needs a function {attribute}(game, player, seed)."
             )
 
+    def is_native(self, bot: Any) -> bool:
+        return native.is_native(bot.policy if isinstance(bot, _PolicyBot) else bot)
+
+    def begin(self, bot: Any, state: pyspiel.State) -> None:
+        with self.blamed():
+            if native.is_native(bot) and not state.is_initial_state():
+                bot.restart_at(state)
+            elif _overrides(bot, "restart_at") and not native.is_native(bot):
+                with contextlib.suppress(NotImplementedError):
+                    bot.restart_at(state.clone())
+            elif hasattr(bot, "restart") and state.is_initial_state():
+                bot.restart()
+
+    def starts_anywhere(self, bot: Any) -> bool:
+        if not native.is_native(bot):
+            return not (_overrides(bot, "inform_action") or _overrides(bot, "inform_actions"))
+        state = spiel.past_chance(self.game.new_initial_state(), random.Random(0))
+        try:
+            with open_spiel_errors("restart"):
+                bot.restart_at(state)
+        except RehydrateError:
+            return False
+        return True
+
     def inform(self, bot: Any, state: pyspiel.State, actions: list[int]) -> None:
-        """Tell a bot that follows the game what is about to happen, as OpenSpiel does."""
         with self.blamed():
             if state.is_simultaneous_node():
                 if hasattr(bot, "inform_actions"):
@@ -220,13 +283,20 @@ class Outsiders(BotMaker):
 
 class _PolicyBot:
     def __init__(self, policy: Any, player: int, seed: int) -> None:
-        self.action_probabilities = policy.action_probabilities
-        self._player, self._rng = player, random.Random(seed)
+        self.policy, self._player, self._rng = policy, player, random.Random(seed)
+
+    def action_probabilities(self, state: pyspiel.State, player: int) -> dict[int, float]:
+        return native.probabilities(self.policy, state, player)
 
     def step(self, state: pyspiel.State) -> int:
         actions = spiel.actions_of(state, self._player)
         odds = _policy_odds(self, state, self._player)
         return spiel.draw(zip(actions, odds, strict=True), self._rng)
+
+
+def _overrides(bot: Any, method: str) -> bool:
+    usual = getattr(pyspiel.Bot, method)
+    return hasattr(bot, method) and getattr(type(bot), method, None) is not usual
 
 
 def _policy_odds(policy: Any, state: pyspiel.State, player: int) -> list[float]:

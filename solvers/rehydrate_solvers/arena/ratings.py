@@ -38,18 +38,24 @@ class Pace(NamedTuple):
 
 
 def standing(
-    name: str, samples: Sequence[float] | Array, limits: tuple[float, float] | None = None
+    name: str,
+    samples: Sequence[float] | Array,
+    limits: tuple[float, float] | None = None,
+    together: int = 1,
 ) -> Standing:
-    """The mean of independent samples, with Student's interval. No sample can pass `limits`."""
+    """The mean of independent samples, with Student's interval. No sample can pass `limits`.
+
+    `together` such intervals hold at once.
+    """
     mean, count = math.fsum(samples) / len(samples), len(samples)
     if count == 1:
         return Standing(name, mean, None, None)
-    margin = margin_of(samples)
+    margin = margin_of(samples) * standard_errors(count, together) / standard_errors(count)
     if limits is None:
         return Standing(name, mean, mean - margin, mean + margin)
     if margin < 1e-12:
         # Equal samples show no spread, yet a result as common as this may have been missed.
-        missed = 1 - 0.025 ** (1 / count)
+        missed = 1 - (0.025 / together) ** (1 / count)
         return Standing(name, mean, *(mean + missed * (limit - mean) for limit in limits))
     return Standing(name, mean, max(mean - margin, limits[0]), min(mean + margin, limits[1]))
 

@@ -9,7 +9,7 @@ from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS, Adviser
-from rehydrate_solvers.bots.levels import LEVELS
+from rehydrate_solvers.bots.levels import LEVELS, level_in
 from rehydrate_solvers.request import check_positive, check_whole
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.header import same_game
@@ -40,6 +40,7 @@ class Bot(pyspiel.Bot):
         if table is not None:
             table.check_game(game)
         self.game, self.player, self.level = game, int(player), level
+        self.straying = level_in(game, level)
         self.adviser = Adviser(game, table, seed, think_seconds, simulations)
         if level != "best":
             self.adviser.proof_seconds = think_seconds or USUAL_SECONDS
@@ -52,7 +53,7 @@ class Bot(pyspiel.Bot):
         actions = spiel.actions_of(state, self.player)
         if len(actions) == 1:
             return actions[0]
-        slips = self._rng.random() < LEVELS[self.level].slip
+        slips = self._rng.random() < self.straying.slip
         advice = self._advice(state, with_values=slips)
         self.last_status = advice[0].status
         odds = self._slip_odds(advice) if slips else [move.probability for move in advice]
@@ -62,7 +63,7 @@ class Bot(pyspiel.Bot):
     def advise(self, state: pyspiel.State) -> list[Advice]:
         """A record for each legal move, in the order of their actions."""
         self._check(state)
-        advice, slip = self._advice(state, with_values=True), LEVELS[self.level].slip
+        advice, slip = self._advice(state, with_values=True), self.straying.slip
         if not slip:
             return advice
         return [
@@ -86,7 +87,7 @@ class Bot(pyspiel.Bot):
         return [Advice(*move, 1 / len(labels), None, "estimated") for move in labels.items()]
 
     def _slip_odds(self, advice: list[Advice]) -> list[float]:
-        return LEVELS[self.level].slip_odds([move.value for move in advice])
+        return self.straying.slip_odds([move.value for move in advice])
 
     def _check(self, state: pyspiel.State) -> None:
         game = state.get_game()

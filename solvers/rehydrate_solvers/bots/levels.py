@@ -1,8 +1,16 @@
 """How often, and how badly, each level strays from the advice."""
 
+import csv
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+import pyspiel
+
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.tables.cache import results_folder
 
 
 class Level(NamedTuple):
@@ -25,3 +33,26 @@ LEVELS = {
     "hard": Level(0.15, 0.15),
     "best": Level(0.0, 0.0),
 }
+
+
+def level_in(game: pyspiel.Game, name: str) -> Level:
+    """Our own games have measured slips, and the others those of LEVELS."""
+    is_ours = isinstance(game, CardGame) and game.is_built_in
+    slip = _measured().get(game.about.name, {}).get(name) if is_ours else None
+    return level_with(float(slip)) if slip else LEVELS[name]
+
+
+def level_with(slip: float) -> Level:
+    """Its temperature lies between those of the usual levels."""
+    slips, temperatures = zip(
+        *sorted(level for level in LEVELS.values() if level.slip), strict=True
+    )
+    coolness = float(np.interp(slip, slips, np.reciprocal(temperatures)))
+    return Level(slip, 1 / coolness if coolness else math.inf)
+
+
+@functools.cache
+def _measured() -> dict[str, dict[str, str]]:
+    path = results_folder() / "levels.csv"
+    lines = path.read_text("utf-8").splitlines() if path.is_file() else []
+    return {row["game"]: row for row in csv.DictReader(lines)}

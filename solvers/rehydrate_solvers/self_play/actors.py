@@ -3,7 +3,7 @@
 import abc
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyspiel
@@ -24,6 +24,8 @@ from rehydrate_solvers.tables.rows import Array
 SIMULATOR = "simulator"  # the kind of features, beside those of DESCRIBERS
 WORTH_OF_A_LOGIT = 0.015  # in the network's units: the least that a less likely move is behind
 LONGEST_GAME = 5_000  # decisions; learning leaves a longer one unfinished
+
+Chooser = Callable[[State, int], int]  # from a bare state and a player to an action
 
 
 class Actor(abc.ABC):
@@ -68,6 +70,7 @@ class CompiledActor(Actor):
         super().__init__(simulation.game, luck)
         self.simulation, self.state = simulation, simulation.new_game(luck)
         self.tuning = simulation.tuning
+        self.rival: tuple[Array, int] | None = None  # fixed weights, and the mask of their seats
 
     @functools.cached_property
     def _stretch(self) -> Stretch:
@@ -80,8 +83,9 @@ class CompiledActor(Actor):
     def stretch(self, weights: Array, schedule: Schedule) -> Stretch:
         simulation, stretch = self.simulation, self._stretch
         rules, blank, spread = simulation.kernels, simulation.blank, simulation.tuning.spread
+        rival = self.rival or (weights, 0)
         made = playing.gather(
-            rules, weights, blank, self.state, stretch, self.room, spread, schedule
+            rules, weights, blank, self.state, stretch, self.room, spread, schedule, *rival
         )
         return stretch._replace(decisions=stretch.decisions[:made])
 
@@ -117,32 +121,31 @@ class SpielActor(Actor):
     def __init__(self, game: pyspiel.Game, luck: int, kind: str, unit: float) -> None:
         super().__init__(game, luck)
         self.state, self.unit, self._describe = self.room.luck, unit, features.DESCRIBERS[kind]
-        if kind != "view":  # a move's one feature must switch units on and off by itself
+        if kind not in (
+            "view",
+            features.BY_VERB,
+        ):  # a move's one feature must switch units on and off by itself
             self.move_spread = 0.7
 
     def stretch(self, weights: Array, schedule: Schedule) -> Stretch:
         rng, described, decisions = _next_rng(self), list[int](), list[list[int]]()
         gains: dict[int, Sequence[float]] = {}
+
+        def choose(state: State, player: int) -> int:
+            actions, own = spiel.actions_of(state, player), self._describe(state, player)
+            self._think(weights, own, len(actions))
+            choice = spiel.draw(enumerate(self.room.odds[: len(actions)].tolist()), rng)
+            if rng.random() < schedule.exploration:
+                choice = rng.randrange(len(actions))
+            decisions.append([len(described), len(actions), player, choice, False])
+            described.extend(own)
+            return actions[choice]
+
         for _ in range(self.decisions):  # some parameters leave nobody a choice
-            state = spiel.past_chance(bare(self.game.new_initial_state()), rng)
-            while state.current_player() != TERMINAL and len(decisions) < LONGEST_GAME:
-                choices = {}
-                for player in spiel.movers(state):
-                    actions, choice = spiel.actions_of(state, player), 0
-                    if len(actions) > 1:
-                        own = self._describe(state, player)
-                        self._think(weights, own, len(actions))
-                        odds = self.room.odds[: len(actions)].tolist()
-                        choice = spiel.draw(enumerate(odds), rng)
-                        if rng.random() < schedule.exploration:
-                            choice = rng.randrange(len(actions))
-                        decisions.append([len(described), len(actions), player, choice, False])
-                        described += own
-                    choices[player] = actions[choice]
-                state = spiel.past_chance(spiel.after(state, choices), rng)
-            if decisions and state.current_player() == TERMINAL:
+            returns = self._returns(choose, rng)
+            if decisions and returns is not None:
                 decisions[-1][ENDS_ROUND] = True
-                gains.setdefault(len(decisions) - 1, state.returns())
+                gains.setdefault(len(decisions) - 1, returns)
             if len(decisions) >= self.decisions:
                 break
         table = np.zeros((len(decisions), self.game.num_players()), np.float32)
@@ -150,6 +153,20 @@ class SpielActor(Actor):
             table[step] = np.divide(returns, self.unit)
         made = np.array(decisions, np.int64).reshape(-1, ENDS_ROUND + 1)
         return Stretch(np.array(described, np.int32), made, table)
+
+    def _returns(self, choose: Chooser, rng: random.Random) -> Sequence[float] | None:
+        """Of one game, in which `choose` makes the learner's choices. None if it is too long."""
+        state, choices_made = spiel.past_chance(bare(self.game.new_initial_state()), rng), 0
+        while state.current_player() != TERMINAL:
+            if choices_made >= LONGEST_GAME:
+                return None
+            choices = {}
+            for player in spiel.movers(state):
+                actions = spiel.actions_of(state, player)
+                choices[player] = choose(state, player) if len(actions) > 1 else actions[0]
+                choices_made += len(actions) > 1
+            state = spiel.past_chance(spiel.after(state, choices), rng)
+        return list(state.returns())
 
     def play_game(self, weights: Array, random_seats: int) -> tuple[Sequence[float], int]:
         return _play_game(self, weights, random_seats)

@@ -21,12 +21,13 @@ from rehydrate_solvers.support.spiel import State
 # From a bare state and a player: the position's features, and then each legal move's.
 Describer = Callable[[State, int], list[int]]
 LAST_WORDS = 200
+BY_VERB = "view_by_verb"
 
 
-def kind_for(game: pyspiel.Game) -> str:
+def kind_for(game: pyspiel.Game, of_a_view: str = "view") -> str:
     kind = game.get_type()
     if isinstance(game, CardGame):
-        return "view"
+        return of_a_view
     if kind.provides_information_state_tensor:
         return "information_state_tensor"
     return "observation_tensor" if kind.provides_observation_tensor else "text"
@@ -60,7 +61,8 @@ def _from_text(state: State, player: int) -> list[int]:
     return _with_actions(on, state, player)
 
 
-def _from_view(state: State, player: int) -> list[int]:
+def _from_view(state: State, player: int, by_verb: bool = False) -> list[int]:
+    """`by_verb` lets moves that begin with a card's name, as bids do, share their features."""
     view, seats = state.view(player), state.settings.seats
     on = [_number("seat", player)]
     for zone in view.zones:
@@ -73,6 +75,8 @@ def _from_view(state: State, player: int) -> list[int]:
     features = [*(number % POSITION_FEATURES for number in on), END]
     tops, held = _tops(view), _held(view)
     for move in view.moves:
+        if by_verb and move.cards:
+            move = move._replace(label=move.label.removeprefix(f"{move.cards[0].name} "))
         features += [number % MOVE_FEATURES for number in _of_move(move, tops, held)]
         features.append(END)
     return features
@@ -114,6 +118,7 @@ def _of_move(
 
 DESCRIBERS: dict[str, Describer] = {
     "view": _from_view,
+    BY_VERB: functools.partial(_from_view, by_verb=True),
     "information_state_tensor": functools.partial(_from_tensor, "information_state_tensor"),
     "observation_tensor": functools.partial(_from_tensor, "observation_tensor"),
     "text": _from_text,

@@ -38,7 +38,6 @@ from rehydrate_solvers.support.vectors import where
 from rehydrate_solvers.tables.rows import Array
 
 START, MOVES, MOVER, CHOICE, ENDS_ROUND = range(5)  # a row of `decisions`
-LAMBDA = 0.6
 MOMENTUM, MEMORY = 0.9, 0.995
 
 
@@ -56,6 +55,7 @@ class Schedule(NamedTuple):
     entropy_bonus: float  # in standard deviations of the advantages
     exploration: float  # the share of moves that are made at random
     shaping: float  # how far a game's points stand in for its win
+    trace: float = 0.6  # λ
 
 
 class Gradient(NamedTuple):
@@ -147,7 +147,10 @@ def learn(
             continue
         advantage, entropy, choice = targets[mover] - value, 0.0, decisions[step, CHOICE]
         weight = odds[choice] / (odds[choice] + schedule.exploration * (1 / moves - odds[choice]))
-        targets[mover], squares = value + LAMBDA * weight * advantage, squares + advantage**2
+        targets[mover], squares = (
+            value + schedule.trace * weight * advantage,
+            squares + advantage**2,
+        )
         for move in range(moves):
             entropy -= odds[move] * math.log(odds[move])
         for move in range(moves):

@@ -62,9 +62,8 @@ class Learner:
         """How many decisions one actor made, and the mean square of their advantages."""
         actor, gradient = self.actors[part], Gradient(*(whole[part] for whole in self._gradients))
         bonus, exploration = actor.tuning.entropy_bonus, actor.tuning.exploration
-        schedule = Schedule(
-            bonus * (1.4 - 0.4 * done), exploration * (1 - 0.8 * done), max(1 - 1.5 * done, 0.0)
-        )
+        bonus, exploration = bonus * (1.4 - 0.4 * done), exploration * (1 - 0.8 * done)
+        schedule = Schedule(bonus, exploration, max(1 - 1.5 * done, 0.0), actor.tuning.trace)
         stretch = actor.stretch(self.weights, schedule)
         scale = 1 / math.sqrt(self.mean_square[0] + 1e-4)
         units, odds, targets = actor.room.units, actor.room.odds, np.empty(stretch.gains.shape[1])

@@ -108,8 +108,13 @@ def gather(
     room: Workspace,
     spread: float,
     schedule: Schedule,
+    rival: Array,
+    rival_seats: int,
 ) -> int:
-    """Plays on until the stretch is full. A round is worth its points, unless it is the game."""
+    """Plays on until the stretch is full. A round is worth its points, unless it is the game.
+
+    The seats in the mask play by the rival's weights, and their decisions are not kept.
+    """
     features, decisions, gains = stretch
     features[0], step, before = 1, 0, scratch(0.0, SEATS_MOST)
     for seat in range(state[SEATS]):
@@ -117,7 +122,10 @@ def gather(
     # Some parameters leave nobody a choice.
     for _ in range(1000 * len(decisions)):
         moves, choice, rounds = rules.moves(state, room.actions), 0, state[ROUND]
-        if moves > 1:
+        if moves > 1 and rival_seats >> state[PLAYER] & 1:
+            think(rules, rival, state, moves, room)
+            choice = drawn(room.odds, moves, uniform(state))
+        elif moves > 1:
             if step == len(decisions):
                 break
             start = np.int64(features[0])

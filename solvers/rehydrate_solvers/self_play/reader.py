@@ -1,17 +1,16 @@
 """A trained strategy in a table: its arrays, its answers, and checking its evidence."""
 
 import math
-import random
 import threading
 from collections.abc import Iterator
 
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.self_play.actors import SIMULATOR, Actor, actor_for
-from rehydrate_solvers.self_play.features import kind_for
+from rehydrate_solvers.self_play.features import BY_VERB, kind_for
+from rehydrate_solvers.self_play.learner import Learner
 from rehydrate_solvers.self_play.network import ROWS, zero_rows
 from rehydrate_solvers.self_play.rows import WIDTH
 from rehydrate_solvers.self_play.trial import Trial
@@ -19,13 +18,13 @@ from rehydrate_solvers.simulators import simulation_of
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.header import is_number
-from rehydrate_solvers.tables.reader import Answer, Reader
+from rehydrate_solvers.tables.reader import Answer, Reader, rows_in_self_play
 from rehydrate_solvers.tables.rows import Array, Row
 from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
 
 CHECKING_LUCK = 1 << 61  # no training or trial has it
-LISTED_STEPS = 2_000
+RESPONSE = "response"  # the method of a network that learned against one bot
 DOUBTFUL = 5  # standard errors between a claim and a fresh trial
 
 
@@ -49,19 +48,26 @@ def unpacked(arrays: dict[str, Array]) -> Array:
     return weights
 
 
+def take_over(learner: Learner, table: StrategyTable) -> None:
+    """Start from a stored network."""
+    rows = table.extras["network.rows"]
+    learner.weights[rows], learner.updates[rows] = unpacked(table.extras)[rows], 1
+
+
 class Network(Reader):
     can_go_on = True
 
     def __init__(self, game: pyspiel.Game, table: StrategyTable) -> None:
         self.game, self.table, self.weights = game, table, unpacked(table.extras)
         self.kind, self.unit = (table.header.settings[name] for name in ("features", "unit"))
-        fits = simulation_of(game) if self.kind == SIMULATOR else self.kind == kind_for(game)
+        kinds = kind_for(game), kind_for(game, BY_VERB)
+        fits = simulation_of(game) if self.kind == SIMULATOR else self.kind in kinds
         if not (fits and is_number(self.unit) and self.unit > 0):
             raise ValueError("its features are not its game's")
         counts = (table.header.settings[name] for name in ("decisions", "iterations"))
         if not all(type(count) is int and 0 <= count < 2**62 for count in counts):
             raise ValueError("its training makes no sense")
-        self._own = threading.local()
+        self._own, self.is_played_as_it_is = threading.local(), table.method == RESPONSE
 
     def answer(self, position: State, player: int, budget: Budget) -> Answer:
         if not hasattr(self._own, "actor"):
@@ -73,27 +79,12 @@ class Network(Reader):
         return Answer(row, "estimated")
 
     def rows(self) -> Iterator[Row]:
-        """A network has no list of positions, so these are the first that self-play meets."""
-        rng, kind, listed = random.Random(0), spiel.knowledge_key_kind(self.game), set[object]()
-        state = start = bare(self.game.new_initial_state())
-        for _ in range(LISTED_STEPS):
-            state = spiel.past_chance(start if state.is_terminal() else state, rng)
-            choices = {}
-            for player in spiel.movers(state):
-                row, key = (
-                    self.answer(state, player, Budget()).row,
-                    spiel.key_of(state, player, kind),
-                )
-                if (player, key) not in listed:
-                    listed.add((player, key))
-                    yield row._replace(key=key)
-                choices[player] = spiel.draw(zip(row.actions, row.probabilities, strict=True), rng)
-            state = spiel.after(state, choices) if choices else state
+        return rows_in_self_play(self.game, self)
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
         """Plays fresh games, and compares them with those that the header tells of."""
         verdict = Verdict(unchecked=["No exploitability is claimed."])
-        if self.table.status != "estimated" or self.table.method != "self-play":
+        if self.table.status != "estimated" or self.table.method not in ("self-play", RESPONSE):
             return Verdict(
                 [f"Self-play cannot have made a {self.table.method} table {self.table.status}."]
             )

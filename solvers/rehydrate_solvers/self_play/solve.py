@@ -15,7 +15,7 @@ from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.self_play.actors import LONGEST_GAME, SIMULATOR, actor_for
 from rehydrate_solvers.self_play.features import kind_for
 from rehydrate_solvers.self_play.learner import Learner
-from rehydrate_solvers.self_play.reader import Network, packed, unpacked
+from rehydrate_solvers.self_play.reader import Network, packed, take_over, unpacked
 from rehydrate_solvers.self_play.trial import Trial
 from rehydrate_solvers.simulators import simulation_of
 from rehydrate_solvers.support import spiel
@@ -34,7 +34,7 @@ def solve_by_self_play(driver: Driver) -> Steps:
     driver.notes += [SLOW_PATH] * (kind != SIMULATOR)
     yield Step("Compiling", timed=False)
     with budget.apart("build"):
-        unit = 1.0 if kind == SIMULATOR else _usual_return(game)
+        unit = 1.0 if kind == SIMULATOR else usual_return(game)
         luck = random.Random(request.seed).getrandbits(59)
         judge = actor_for(game, kind, unit, luck + TRIAL_LUCK)
         actors = [actor_for(game, kind, unit, luck + (part << 40)) for part in range(judge.parts)]
@@ -43,11 +43,9 @@ def solve_by_self_play(driver: Driver) -> Steps:
     progress = _resume(driver, learner)  # the share that is done
 
     def result(trial: Trial) -> Result:
-        found = Result("self-play", "network", trial.values, evidence=trial.evidence())
-        found.arrays.update(packed(learner.result, learner.updates))
-        found.settings.update(asked=request.method, features=kind, unit=unit)
-        found.settings.update(iterations=int(learner.steps[0]), decisions=int(learner.decisions[0]))
-        return found
+        return result_of(
+            learner, trial, "self-play", asked=request.method, features=kind, unit=unit
+        )
 
     def new_trial() -> Trial:
         judge.room.luck[0] = luck + TRIAL_LUCK
@@ -78,15 +76,21 @@ def solve_by_self_play(driver: Driver) -> Steps:
     return result(trial)
 
 
+def result_of(learner: Learner, trial: Trial, method: str, **settings: object) -> Result:
+    found = Result(method, "network", trial.values, settings=settings, evidence=trial.evidence())
+    found.arrays.update(packed(learner.result, learner.updates))
+    found.settings.update(iterations=int(learner.steps[0]), decisions=int(learner.decisions[0]))
+    return found
+
+
 def _resume(driver: Driver, learner: Learner) -> Array:
     """A checkpoint goes on where it stopped. A finished network starts another run."""
     earlier = driver.earlier
     if earlier is not None and not isinstance(earlier.reader, Network):
         raise driver.cannot_resume("another method")
     if earlier is not None and earlier.header.finished:
-        rows, driver.earlier = earlier.extras["network.rows"], None
-        learner.weights[rows], learner.updates[rows] = unpacked(earlier.extras)[rows], 1
-        learner.decisions[0] = earlier.header.settings["decisions"]
+        take_over(learner, earlier)
+        driver.earlier, learner.decisions[0] = None, earlier.header.settings["decisions"]
         driver.notes.append("The network that was there has been trained further.")
     elif earlier is not None and earlier.header.seed != driver.request.seed:
         raise driver.cannot_resume("another seed")
@@ -97,7 +101,7 @@ def _resume(driver: Driver, learner: Learner) -> Array:
     return driver.keep("progress", np.zeros(1))
 
 
-def _usual_return(game: pyspiel.Game) -> float:
+def usual_return(game: pyspiel.Game) -> float:
     """The root of the mean square in random play."""
     rng, steps, returns = random.Random(0), 0, list[float]()
     while steps < LONGEST_GAME:

@@ -81,6 +81,15 @@ def reached(form: SequenceForm, strategy: Array) -> Array:
     return np.asarray(played > NEGLIGIBLE * at_random)
 
 
+def regrets(form: SequenceForm, strategy: Array) -> tuple[Array, Array]:
+    """Each sequence's counterfactual loss beside the best of its set, and each set's best."""
+    utility = _backed_up(form, form.payoffs, strategy, plan_of(form, strategy))
+    losses = form.by_sequence(np.maximum.reduceat(utility, form.tree.first[:-1]), 0.0) - utility
+    losses[: form.players] = 0
+    are_best = np.flatnonzero(losses == 0)
+    return losses, are_best[np.searchsorted(are_best, form.tree.first[:-1])]
+
+
 def with_sensible_replies(form: SequenceForm, strategy: Array, free: Array) -> Array:
     """Play best against trembling opponents at the sets that one's own strategy never reaches.
 

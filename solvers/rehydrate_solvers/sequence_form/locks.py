@@ -17,6 +17,8 @@ from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.parts.text.files import parse_json, read_text
 from rehydrate_games.parts.text.typed_moves import find_move
 from rehydrate_solvers.sequence_form.form import SequenceForm
+from rehydrate_solvers.support.native import is_native
+from rehydrate_solvers.support.plugins import late
 from rehydrate_solvers.support.spiel import State, labels_of
 from rehydrate_solvers.tables.rows import Array
 from rehydrate_solvers.tables.table import load_table
@@ -32,7 +34,8 @@ class Lock:
 
     at: plays by information-state string, in which `*` stands for any text.
     habit: a habit that the game names, such as "never lies" in Liar!, or "uniform".
-    policy: a table or other OpenSpiel policy, or a function from a state to a play or None.
+    policy: a bot or its name, a table or other OpenSpiel policy, or a function from a state to a
+        play or None.
     """
 
     player: int
@@ -63,17 +66,26 @@ def _check_plays(given: Any) -> None:
 
 def _read_lock(item: Any, folder: Path) -> Lock:
     if isinstance(item, Lock):
-        return item
+        return _with_file_found(item, folder)
     if not (isinstance(item, Mapping) and "player" in item):
         raise RehydrateError('A lock names its player, as in {"player": 1, "habit": "uniform"}.')
     names = [field.name for field in dataclasses.fields(Lock)]
     for name in item:
         if name not in names:
             raise unknown("field of a lock:", str(name), names)
-    lock = Lock(**item)
-    if isinstance(lock.policy, str):
-        return dataclasses.replace(lock, policy=load_table(folder / lock.policy))
-    return lock
+    return _with_file_found(Lock(**item), folder)
+
+
+def _with_file_found(lock: Lock, folder: Path) -> Lock:
+    """A name is of a table, of a factory's file, or of a bot that needs no file."""
+    if not isinstance(lock.policy, str | os.PathLike):
+        return lock
+    name = os.fspath(lock.policy)
+    if name.rpartition(":")[0].endswith(".py"):
+        return dataclasses.replace(lock, policy=os.path.join(folder, os.path.expanduser(name)))
+    if name.lower().endswith(".safetensors") or os.path.isfile(folder / name):
+        return dataclasses.replace(lock, policy=load_table(folder / name))
+    return dataclasses.replace(lock, policy=name)
 
 
 class LockedSets:
@@ -125,13 +137,23 @@ class LockedSets:
         if lock.habit is not None:
             habit = _habit(game, lock)
             sources.append(lambda state, key: habit(bare(state)))
-        if hasattr(lock.policy, "action_probabilities"):
+        if isinstance(lock.policy, str) or is_native(lock.policy) or _only_moves(lock.policy):
+            play = late("arena.locking:play_of")(game, lock.player, lock.policy)
+            sources.append(lambda state, key: play(state))
+        elif hasattr(lock.policy, "action_probabilities"):
             sources.append(lambda state, key: lock.policy.action_probabilities(state, lock.player))
         elif callable(lock.policy):
             sources.append(lambda state, key: lock.policy(state.clone()))
         elif lock.policy is not None:
-            raise RehydrateError("A lock's policy must be a table, a policy or a function.")
+            raise RehydrateError(
+                "A lock's policy must be a bot, its name, a table, a policy or a function."
+            )
         return sources
+
+
+def _only_moves(policy: object) -> bool:
+    is_a_policy = hasattr(policy, "action_probabilities") or callable(policy)
+    return hasattr(policy, "step") and not is_a_policy
 
 
 def _pattern(text: str) -> re.Pattern[str]:

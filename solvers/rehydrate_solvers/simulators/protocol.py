@@ -51,6 +51,7 @@ class Tuning(NamedTuple):
     horizon: int = 1000  # the decisions that a rollout makes before it asks for a value
     doubt: float = 0.03  # the network's usual error between two moves; 0 leaves out the search
     by_minimax: bool = False  # for open cards and little luck
+    trace: float = 0.6  # the λ of TD(λ): more trusts a game's result, and less the network's values
 
 
 class Simulator(NamedTuple):

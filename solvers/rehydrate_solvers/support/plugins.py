@@ -19,7 +19,11 @@ from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.spiel.game import CardGame
 
 # By a table's `keys`: the function of (game, table) that returns its Reader, or None.
-READERS = {"specialist": "specialists:specialist_for", "network": "self_play.reader:Network"}
+READERS = {
+    "specialist": "specialists:specialist_for",
+    "network": "self_play.reader:Network",
+    "model": "bots.model:Model",
+}
 
 _sources: dict[str, bytes] = {}  # of the one-file modules that this process has
 _installing = threading.RLock()

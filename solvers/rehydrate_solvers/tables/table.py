@@ -118,7 +118,7 @@ class StrategyTable(Policy, DrawsItself):
 
     def stored_row(self, state: pyspiel.State, player: int) -> Row | None:
         self.check_game(state.get_game())
-        return self.row_at(bare(state), player)
+        return self.row_at(self.reader.shown(state) if self.reader else bare(state), player)
 
     def row_at(self, position: State, player: int) -> Row | None:
         """For a bare position, which must be of this table's game."""

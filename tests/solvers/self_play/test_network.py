@@ -74,7 +74,7 @@ def test_returns_follow_each_player_s_own_decisions(weights):
     one = learned(weights, [[0, 4, 0, 0, 1]], [[1, -1]], Schedule(0.0, 0.0, 0.0))
     value = plain(weights.astype(float))[1]
     # The last two decisions are of a round that has no result yet.
-    total = (1 + gradient.LAMBDA) * (1 - value) + (-1 - value)
+    total = (1 + Schedule(0.0, 0.0, 0.0).trace) * (1 - value) + (-1 - value)
     expected = one.rows[network.VALUE] * total / (1 - value)
     assert found.rows[network.VALUE] == pytest.approx(expected, rel=1e-3, abs=1e-5)
 
