@@ -10,14 +10,14 @@ from rehydrate_solvers.arena.players import ThinkingTime
 from rehydrate_solvers.arena.tournament import Tournament
 
 SEED, GAMES, THINK_SECONDS, LEAST_SIMULATIONS = 1, 200, 0.01, 100
-# Where the baseline is so slow that this many take about ten CPU minutes.
+# Where the baseline is so slow that this many take five to ten CPU minutes.
 FEWER_GAMES = {
-    "bartok": 24,
-    "james_bond": 30,
+    "bartok": 12,
+    "james_bond": 16,
     "mini_mao": 54,
     "pit": 45,
-    "so_long_sucker": 92,
-    "top_card": 30,
+    "so_long_sucker": 48,
+    "top_card": 16,
 }
 # In the usual game one deal would take it half an hour.
 SHORTER = {"top_card": "top_card(players=2,max_turns=100)"}

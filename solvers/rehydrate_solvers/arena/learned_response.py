@@ -138,7 +138,7 @@ def _network_of(maker: BotMaker) -> Array | None:
 
 class _Opposed(SpielActor):
     decisions = 128
-    tuning = Tuning(rate=6e-3, entropy_bonus=0.03, exploration=0.05, trace=0.9)
+    tuning = Tuning(rate=8e-3, entropy_bonus=0.04, exploration=0.05, trace=0.9)
 
     def __init__(self, training: Training, kind: str, unit: float) -> None:
         super().__init__(training.game, training.luck, kind, unit)
