@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rehydrate.api.modelling import model
     from rehydrate.api.publishing import publish
     from rehydrate.api.solving import make_bot, solve, verify
+    from rehydrate.api.training import vector_env
     from rehydrate.api.widgets import explore, play
     from rehydrate_solvers.bots.advice import Advice
     from rehydrate_solvers.sequence_form.locks import Lock
@@ -41,6 +42,7 @@ __all__ = [
     "play",
     "publish",
     "solve",
+    "vector_env",
     "verify",
 ]
 
@@ -51,6 +53,7 @@ _HOMES = {
     "rehydrate.api.modelling": ["model"],
     "rehydrate.api.publishing": ["publish"],
     "rehydrate.api.solving": ["make_bot", "solve", "verify"],
+    "rehydrate.api.training": ["vector_env"],
     "rehydrate.api.widgets": ["explore", "play"],
     "rehydrate_solvers.bots.advice": ["Advice"],
     "rehydrate_solvers.sequence_form.locks": ["Lock"],

@@ -1,0 +1,1 @@
+"""What the environment shows of each simulator: a file of the game's name defines `LAYOUT`."""
