@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rehydrate.api.modelling import model
     from rehydrate.api.publishing import publish
     from rehydrate.api.solving import make_bot, solve, verify
+    from rehydrate.api.sweeping import sweep
     from rehydrate.api.training import vector_env
     from rehydrate.api.widgets import explore, play
     from rehydrate_solvers.bots.advice import Advice
@@ -42,6 +43,7 @@ __all__ = [
     "play",
     "publish",
     "solve",
+    "sweep",
     "vector_env",
     "verify",
 ]
@@ -53,6 +55,7 @@ _HOMES = {
     "rehydrate.api.modelling": ["model"],
     "rehydrate.api.publishing": ["publish"],
     "rehydrate.api.solving": ["make_bot", "solve", "verify"],
+    "rehydrate.api.sweeping": ["sweep"],
     "rehydrate.api.training": ["vector_env"],
     "rehydrate.api.widgets": ["explore", "play"],
     "rehydrate_solvers.bots.advice": ["Advice"],

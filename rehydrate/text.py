@@ -15,3 +15,11 @@ def printable(text: str) -> str:
 def with_suits(text: str) -> str:
     """Printable, and with KH written K♥."""
     return CARD_NAME.sub(lambda match: card_named(match[0]).pretty, printable(text))
+
+
+def spreadsheet_safe(cell: object) -> object:
+    """A leading apostrophe stops a spreadsheet from running a CSV file's text as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r", "'"))
+    return f"'{cell}" if risky else cell

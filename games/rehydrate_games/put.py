@@ -180,6 +180,7 @@ class Put(HandRules[PutSettings]):
 
     def next_hand(self, news: str) -> None:
         if self.shuffles == self.settings.max_hands:
+            self.hit_limit = True
             first, second = self.scores
             returns = tuple(n / self.settings.target for n in (first - second, second - first))
             self.finish(returns, f"{news} That was the last hand: it ends {first}-{second}.")

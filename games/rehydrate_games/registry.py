@@ -5,13 +5,13 @@ import importlib
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import pyspiel
 
-from rehydrate_games.efg.game import load_efg
+from rehydrate_games.efg.game import EfgGame, load_efg
 from rehydrate_games.errors import RehydrateError, nearest, quoted, unknown
 from rehydrate_games.parts.settings import converted
 from rehydrate_games.parts.spiel.game import PREFIX, REGISTRY, CardGame
@@ -47,6 +47,17 @@ def load_game(game: str | os.PathLike[str] | pyspiel.Game) -> pyspiel.Game:
     if converted("small", parameters.pop("small", "no") or "yes", False):
         parameters = _split(f"{name}({own.rules.about.small})")[1] | parameters
     return own(parameters)
+
+
+def with_parameters(game: pyspiel.Game, changes: Mapping[str, object]) -> pyspiel.Game:
+    """The same game, ours or OpenSpiel's, with some parameters changed."""
+    if isinstance(game, CardGame):
+        return game.with_parameters(**changes)
+    if isinstance(game, EfgGame):
+        raise RehydrateError("A game from a file has no parameters. Name another game.")
+    name, given = _split(str(game))
+    texts = {key: str(value) for key, value in changes.items()}
+    return _load_foreign(_foreign_parameters(name, given | texts))
 
 
 def game_string(game: pyspiel.Game) -> str:

@@ -185,6 +185,7 @@ class SixCardGolf(Rounds[SixCardGolfSettings]):
         if None in self.grids[self.player] and self.turns < self.settings.max_turns:
             self.pass_turn()
         else:
+            self.hit_limit |= None in self.grids[self.player]
             self.turn_up_the_rest()
 
     def turn_up_the_rest(self, cards: Cards = ()) -> None:

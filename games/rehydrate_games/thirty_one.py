@@ -127,6 +127,7 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
             if self.player == self.knocker:
                 self.show_down()
         elif self.turns == self.settings.max_turns:
+            self.hit_limit = True
             self.announce("That was the last turn of the round.")
             self.show_down()
         elif self.passes == len(self.still_in):

@@ -297,6 +297,7 @@ class TopCard(HandRules[TopCardSettings]):
         self.turns += 1
         self.pass_turn()
         if self.turns == self.settings.max_turns:
+            self.hit_limit = True
             self.end(f"The turns run out. The fewest cards win: {min(map(len, self.hands))}.")
 
     def end(self, news: str) -> None:

@@ -20,6 +20,7 @@ from rehydrate.analysis.graphs import (
     valued_graph,
 )
 from rehydrate.analysis.lines import Step, best_line, move_values
+from rehydrate.analysis.sweep_plot import plot_sweep
 
 __all__ = [
     "COLOURS",
@@ -42,6 +43,7 @@ __all__ = [
     "plot_line",
     "plot_move_values",
     "plot_states",
+    "plot_sweep",
     "read_result",
     "share_of",
     "shipped_table",

@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from rehydrate import __version__
-from rehydrate.cli import browsing, measuring, playing, publishing, reviewing, solving, streams
+from rehydrate.cli import (
+    browsing,
+    measuring,
+    playing,
+    publishing,
+    reviewing,
+    solving,
+    streams,
+    sweeping,
+)
 from rehydrate.cli.options import IMPORTED, INTERRUPTED, MISTAKE, Import
 from rehydrate.failures import explained
 from rehydrate.text import printable
@@ -22,7 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _group in (browsing, solving, playing, reviewing, measuring, publishing):
+for _group in (browsing, solving, playing, reviewing, measuring, sweeping, publishing):
     for _command in _group.COMMANDS:
         app.command()(_command)
 

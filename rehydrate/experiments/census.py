@@ -10,15 +10,13 @@ from typing import NamedTuple
 import pyspiel
 
 from rehydrate.experiments.census_file import CensusFile, usual_path
+from rehydrate.experiments.checkpoints import Work, checkpointed
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
-from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.budget import Budget, Progress
 from rehydrate_solvers.census import LARGEST_SEED, MOST_DEALS, Count, checked_game, counter
 from rehydrate_solvers.request import check_whole
 from rehydrate_solvers.support import parallel
-from rehydrate_solvers.support.atomic_write import CannotWrite
-
-CHECKPOINT_SECONDS = 2.0
 
 
 class Census(NamedTuple):
@@ -46,23 +44,19 @@ def take_census(
         raise RehydrateError(f"deals may be {MOST_DEALS:,} at most, and seed {LARGEST_SEED:,}.")
     game, deals, seed = checked_game(game), int(deals), int(seed)
     file = CensusFile(out or usual_path(game, seed), game, seed, deals)
-    rows, fault = file.resume() if resume else [], None
+    rows = file.resume() if resume else []
     solved = {row.number for row in rows}
     task = parallel.Task(functools.partial(counter, game, seed), modules)
     coming = parallel.as_finished(
         executor, task, (n for n in range(deals) if n not in solved), budget
     )
-    budget.checkpoint_seconds = CHECKPOINT_SECONDS
-    with budget.noting_termination(), budget.noting_interrupts(), contextlib.closing(coming):
+
+    def work() -> Work:
         budget.report("Solving deals", len(rows), deals)
-        try:
+        with contextlib.closing(coming):
             for row in coming:
                 rows.append(row)
-                budget.now_and_then(lambda: file.save(rows))
-                budget.report("Solving deals", len(rows), deals, f"{len(rows):,} of {deals:,}")
-        except CannotWrite:
-            raise
-        except RehydrateError as error:
-            fault = str(error)
-        path = file.save(rows) if rows else None
+                yield Progress("Solving deals", len(rows), deals, f"{len(rows):,} of {deals:,}")
+
+    path, fault = checkpointed(work(), lambda: file.save(rows) if rows else None, budget)
     return Census(game, sorted(rows), deals, path, fault)

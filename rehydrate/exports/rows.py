@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rehydrate.extras import require
+from rehydrate.text import spreadsheet_safe
 from rehydrate_games.registry import game_string
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.tables.rows import Row
@@ -24,13 +25,7 @@ def write_csv(table: StrategyTable, path: Path, budget: Budget) -> None:
         writer = csv.writer(file)
         writer.writerow(COLUMNS)
         for entry in entries(table, budget):
-            writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in entry])
-
-
-def _as_text(cell: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r", "'"))
-    return f"'{cell}" if risky else cell
+            writer.writerow(map(spreadsheet_safe, entry))
 
 
 def write_parquet(table: StrategyTable, path: Path, budget: Budget) -> None:

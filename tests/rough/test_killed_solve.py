@@ -12,7 +12,7 @@ import pytest
 
 import rehydrate
 from forked import Forked
-from rehydrate.experiments import census, census_file
+from rehydrate.experiments import census_file, checkpoints
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.aces_and_faces import openings
 
@@ -108,7 +108,7 @@ def test_a_killed_solve_loses_nothing(kind, monkeypatch):
 
 def test_a_killed_census_loses_nothing_and_leaves_no_worker(monkeypatch):
     out, command = Path("censuses", "out.parquet"), ["census", "abstrac(small)", "--json"]
-    monkeypatch.setattr(census, "CHECKPOINT_SECONDS", 0.05)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0.05)
     monkeypatch.setenv("REHYDRATE_THREADS", "2")
     out.parent.mkdir()
     out.write_bytes(b"an older file")

@@ -30,6 +30,7 @@ SMALLER = {
     r"arena liar ": "arena liar --games 6 ",
     r"--seconds 120": "--seconds 1",
     r"--games \d\d+": "--games 4",
+    r"(rehydrate sweep \S+)": r"\1 --games 4",
     r"--deals (\d)000": r"--deals \1",
     r"publish notebooks ": "publish . ",
     r" --scheduler \S+": "",  # tests/rehydrate/api/test_measuring.py starts a cluster

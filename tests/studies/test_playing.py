@@ -1,5 +1,6 @@
 """The playing and counting behind the atlas and the house rules."""
 
+import dataclasses
 import importlib
 import math
 import random
@@ -42,7 +43,8 @@ def test_a_rule_that_only_pours_drinks_leaves_paired_games_alike(playing):
         playing.Club(f"top_card(max_turns=30,low_kings={rule})").tallies(4, "generous")
         for rule in (False, True)
     )
-    assert [game._replace(sips=0) for game in plain] == [game._replace(sips=0) for game in poured]
+    for one, other in zip(plain, poured, strict=True):
+        assert dataclasses.replace(one, sips=other.sips) == other
     assert sum(game.sips for game in plain) < sum(game.sips for game in poured)
 
 
@@ -59,7 +61,7 @@ def test_a_rule_that_only_pours_drinks_leaves_paired_games_alike(playing):
 def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, setting):
     game = rehydrate.load_game(setting)
     heuristic, compared = heuristic_of(game), []
-    assert game.about.name in playing.READ_NOTHING_HIDDEN
+    assert not heuristic.priors_read_hidden
 
     def comparing(state, seat, rng):
         determinized = heuristic.determinizer(state, seat)(rng.random)
@@ -70,5 +72,5 @@ def test_rules_of_thumb_given_the_true_position_read_nothing_hidden(playing, set
 
     for deal in range(3):
         seats = game.num_players()
-        playing.play(game, [comparing] * seats, Dealer(deal), [random.Random(deal)] * seats)
+        playing.tally.play(game, [comparing] * seats, Dealer(deal), [random.Random(deal)] * seats)
     assert len(compared) > 5

@@ -112,6 +112,8 @@ def returned_objects():
         bots = ["best", "easy", "random"]
         outcome = rehydrate.arena("kuhn_poker", bots, games=12, executor=executor)
         census = rehydrate.census("uptake(small)", 1, out="deals.parquet", executor=executor)
+        sweep = rehydrate.sweep("runger", {"players": [2]}, games=2, executor=executor)
+    env = rehydrate.vector_env("gin_rummy", 1)
     objects = {
         "arena": outcome,
         "arena.paces[]": outcome.paces[0],
@@ -125,6 +127,9 @@ def returned_objects():
         "make_bot": rehydrate.make_bot("kuhn_poker"),
         "solve.header": table.header,
         "solve.rows[]": next(iter(table.rows)),
+        "sweep": sweep,
+        "vector_env": env,
+        "vector_env.reset": env.reset(),
         "verify": rehydrate.verify(table),
     }
     found = members("play", type(rehydrate.play()))
@@ -148,6 +153,7 @@ JSON_SAMPLES = {
     "arena": [["kuhn_poker", "best", "easy", "random", "--games", 12]],
     "exploit": [["kuhn_poker", "random"]],
     "census": [["uptake(small)", "--deals", 2]],
+    "sweep": [["runger", "--vary", "players=2", "--games", 2, "--no-solve"]],
     "notebook": [["kuhn_poker"]],
     "publish": [["notebooks", "--out", "site"]],
 }

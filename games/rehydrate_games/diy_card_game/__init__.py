@@ -377,6 +377,7 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         self.turns, self.on_turn = self.turns + 1, (self.on_turn + 1) % len(self.coins)
         self.start_turn(is_extra=False)
         if self.turns == self.settings.max_turns:
+            self.hit_limit = True
             self.finish((0.0,) * len(self.coins), "The turns have run out, so it is a draw.")
         else:
             self.test_hand()

@@ -97,6 +97,7 @@ class RealTime(ChanceRules[T], HandRules[T]):
         if max(standings) == self.settings.goal:
             self._end(standings, f"{self._leaders(standings)} {self.victory()}.")
         elif self.steps == self.settings.max_steps:
+            self.hit_limit = True
             self._end_unfinished("The steps have run out")
         else:
             self.pick_player()

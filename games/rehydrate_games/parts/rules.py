@@ -68,6 +68,7 @@ class Rules(Generic[S]):
     player = 0
     scores: tuple[int, ...] = ()
     final_returns: tuple[float, ...] = ()
+    hit_limit = False  # set it when a limit on length ends the game, or any of its rounds
     log: tuple[Event, ...] = ()
     deal: Deal
     dealing = False

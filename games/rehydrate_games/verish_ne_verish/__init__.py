@@ -213,6 +213,7 @@ class VerishNeVerish(HandRules[VerishSettings]):
 
     def end_if_out_of_turns(self) -> None:
         if self.turns == self.settings.max_turns:
+            self.hit_limit = True
             self.end(f"The turns run out. The most cards lose: {max(map(len, self.hands))}.")
 
     def end(self, news: str) -> None:

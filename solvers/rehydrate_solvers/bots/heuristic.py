@@ -26,6 +26,7 @@ class Heuristic(Generic[R]):
 
     trust = 30.0  # how many rollouts of a move weigh as much as its prior
     candidates = 6  # how many of the moves with the highest priors get rollouts
+    priors_read_hidden = True  # if false, a quick player may give them the true position
     tries = 1  # of how many determinizations the one with most `belief` is kept
     round_spread = 1.0  # the standard deviation of a player's lead in points from one round
 

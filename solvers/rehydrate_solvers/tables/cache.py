@@ -40,11 +40,14 @@ def shipped_path(game: pyspiel.Game) -> Path:
     return results_folder() / (re.sub(r"[^\w=]+", "-", name).strip("-")[:200] + ".safetensors")
 
 
+def table_that_ships(game: pyspiel.Game) -> StrategyTable | None:
+    is_a_users = isinstance(game, CardGame) and not game.is_built_in
+    return None if is_a_users else _opened(shipped_path(game), game)
+
+
 def known_table(game: pyspiel.Game) -> StrategyTable | None:
     """The best table of this game that is worth playing from: the user's own, or a shipped one."""
-    is_a_users = isinstance(game, CardGame) and not game.is_built_in
-    own = _opened(cache_path(game), game)
-    shipped = None if is_a_users else _opened(shipped_path(game), game)
+    own, shipped = _opened(cache_path(game), game), table_that_ships(game)
     if own is not None and own.header.keys == "network":
         return own if _is_well_trained(own, shipped) else shipped
     if own is None or not (own.header.finished if own.reader else own.near_equilibrium):

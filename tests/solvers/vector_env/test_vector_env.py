@@ -61,13 +61,19 @@ class Twin:
     def draw(self):
         settings = self.game.settings
         while self.state.is_chance_node():
-            cards = self.deck if settings.faces else self.state.legal_actions()
-            by_bit = {self.bit_of[card]: card for card in cards}
-            bit = min(by_bit) if len(cards) == 1 else None
-            while bit not in by_bit:
-                bit = self.bits(self.luck) >> 25
-            cards.remove(card := by_bit[bit])
-            self.state.apply_action(settings.kind_of(card) if settings.faces else card)
+            pile = (deal := self.state.position.deal).open_pile
+            stock = self.deck if settings.faces else list(pile.packet.among or deal.stock)
+            cards = [settings.kind_of(self.take(stock)) for _ in range(pile.missing)]
+            for card in cards if pile.packet.ordered else sorted(cards):
+                self.state.apply_action(card)
+
+    def take(self, stock):
+        by_bit = {self.bit_of[card]: card for card in stock}
+        bit = min(by_bit) if len(stock) == 1 else None
+        while bit not in by_bit:
+            bit = self.bits(self.luck) >> 25
+        stock.remove(by_bit[bit])
+        return by_bit[bit]
 
     def play(self, action):
         self.state.apply_action(action)

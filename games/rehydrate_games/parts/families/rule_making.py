@@ -106,6 +106,7 @@ class InventingRules(HandRules[S], Rounds[S]):
         self.player, self.turns = next_player, self.turns + 1
         if self.turns < self.settings.max_turns:
             return
+        self.hit_limit = True
         sizes = [len(hand) for hand in self.hands]
         if sizes.count(min(sizes)) > 1:
             self._win_round(None, "The turns run out, and nobody wins the round.")

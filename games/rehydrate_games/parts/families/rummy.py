@@ -77,6 +77,7 @@ class RummyRules(Rounds[S], HandRules[S]):
         self.turns, self.has_drawn, self.taken = self.turns + 1, False, None
         self.pass_turn()
         if not self.turns_left:
+            self.hit_limit = True
             self.end_void_round("The turns have run out.")
 
     # What a game calls.

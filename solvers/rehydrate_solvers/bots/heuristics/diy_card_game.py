@@ -112,6 +112,7 @@ def _fought_over(position: DiyCardGame, player: int) -> set[int]:
 
 
 class Shopper(Heuristic[DiyCardGame]):
+    priors_read_hidden = False
     trust, candidates = 200.0, 4  # luck swamps the small differences between asks
 
     def root_priors(self, state: CardState, position: DiyCardGame) -> Sequence[float]:

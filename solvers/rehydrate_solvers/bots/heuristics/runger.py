@@ -52,6 +52,7 @@ def prospect(position: Runger, player: int) -> float:
 
 
 class RungerHeuristic(Heuristic[Runger]):
+    priors_read_hidden = False
     trust, tries = 5.0, 2
 
     def priors(self, position: Runger) -> list[float]:

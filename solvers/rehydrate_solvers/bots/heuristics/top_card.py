@@ -21,6 +21,7 @@ LOW_TARGET = 0.12  # for leaving a target of 1, which the others will most often
 
 
 class TopCardHeuristic(Heuristic[TopCard]):
+    priors_read_hidden = False
     candidates = 4
 
     def priors(self, position: TopCard) -> list[float]:

@@ -21,7 +21,7 @@ def observe(s: Sight) -> Pieces:
 
 GROUPS = Groups(
     "stage stock lead unseen_points hand_card:3 - table_card:3",
-    "kind trail:7 catch:7 rank",
+    "kind trail:7 - catch:7 rank",
     lambda s: (4 + 3 * min(len(s.deck), s.hand_size + s.table_size + MOST_LEFT), 9),
 )
 LAYOUT = Layout(observe, {"play": rules.PLAY, "claim": rules.CLAIM}, GROUPS)
