@@ -86,7 +86,7 @@ def _plain(found: Findings) -> dict[str, Any]:
 
 
 def _findings(proof: list[Any] | None, games: list[dict[str, Any]], **rest: Any) -> Findings:
-    tallies = [Tally(**game | {"returns": tuple(game["returns"])}) for game in games]
+    tallies = [Tally(tuple(game.pop("returns")), **game) for game in games]
     return Findings(Proof(*proof) if proof else None, games=tallies, **rest)
 
 

@@ -75,5 +75,7 @@ class QuickPlayer:
         if (priors := self._heuristic.root_priors(state, position)) is None:
             return at_random(state, seat, rng)
         most, actions = max(priors), position.legal_actions()
-        best = [action for action, prior in zip(actions, priors, strict=True) if prior == most]
+        best: list[int] = [
+            action for action, prior in zip(actions, priors, strict=True) if prior == most
+        ]
         return best[0] if len(best) == 1 else one(best, rng.random)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba.core.types import WrapperAddressProtocol
+from numba.extending import typeof_impl
 
 from rehydrate_games.parts.rules import Rules
 from rehydrate_games.parts.spiel.game import CardGame
@@ -126,6 +127,10 @@ class _Pointer(WrapperAddressProtocol):
 
     def signature(self) -> Any:
         return self._signature
+
+
+# numba would work out a pointer's type anew at every call, which takes longer than a batch's moves.
+typeof_impl.register(_Pointer, lambda pointer, _: pointer._numba_type_)
 
 
 @kernel

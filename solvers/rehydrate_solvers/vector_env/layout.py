@@ -39,7 +39,8 @@ class Sight:
     """States from their movers' side. Where there is an entry for each seat, the mover's leads."""
 
     def __init__(self, simulation: Simulation, states: Array) -> None:
-        self.settings, self._states = simulation.game.settings, states
+        self.settings: Any = simulation.game.settings
+        self._states = states
         seats, cards = self.settings.seats, max(52, max(self.settings.deck) + 1)
         self.seats = (self[PLAYER][:, None] + np.arange(seats)) % seats
         self._rows = np.arange(len(states))[:, None]
@@ -59,7 +60,7 @@ class Sight:
         return self._states[self._rows[:, :, None], places]
 
     def own(self, place: int) -> Array:
-        return self.each(place)[:, 0]
+        return self._states[self._rows[:, 0], place + self[PLAYER]]
 
     def hidden(self, hands: int, known: int) -> Array:
         """The others' cards, less those known, as one set. It is safe to show with the stock."""
@@ -76,9 +77,8 @@ class Sight:
 
     def pieces(self, layout: Layout) -> Pieces:
         seat = one_hot(self[PLAYER], self.settings.seats)
-        return {"seat": seat, "round": self[ROUND], "scores": self.each(SCORES)} | layout.observe(
-            self
-        )
+        shared: Pieces = {"seat": seat, "round": self[ROUND], "scores": self.each(SCORES)}
+        return shared | layout.observe(self)
 
 
 def one_hot(numbers: Array, width: int) -> Bits:
