@@ -17,7 +17,7 @@ def choice(state, simulations=20):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_runger_builds_the_best_total_that_its_hand_allows(seed):
-    game = rehydrate.load_game("runger(rank_set=A258TK,suits=2)")
+    game = rehydrate.load_game("runger(rank_set=A258TK,suits=3,players=3)")
     state = next(s for s in random_game(game, random.Random(seed)) if not s.is_chance_node())
     plans = itertools.permutations(state.position.hand, 3)
     best = min(map(game.settings.total, plans), key=miss)
