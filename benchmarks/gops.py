@@ -1,6 +1,7 @@
 """Gops: backward induction beside a prototype in C and OpenSpiel's CFR+, and what estimates cost.
 
 With --full it also makes the two solves behind results/, which take about six minutes each.
+With --loss it measures only the exploitability of the method that `solve gops` uses.
 """
 
 import random
@@ -12,10 +13,15 @@ import numpy as np
 import pyspiel
 
 import rehydrate
+from gops_response import exploitability
 from measure import print_header, print_machine, print_row, timed
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import follow
+from rehydrate_solvers.specialists.gops.fit import Fit
+from rehydrate_solvers.specialists.gops.fitting import EXACT_CARDS, Fitting
 from rehydrate_solvers.specialists.gops.matrix_game import value_of
-from rehydrate_solvers.specialists.gops.payoffs import Round
-from rehydrate_solvers.specialists.gops.positions import Start
+from rehydrate_solvers.specialists.gops.payoffs import Round, _advantage, _wins
+from rehydrate_solvers.specialists.gops.positions import HOLDS, RANKS, Layer, Start
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import SOLVED_WITHIN
 
@@ -76,9 +82,40 @@ def cost_of_estimates(name: str) -> list[str]:
     return [f"{statistics.fmean(column):.3f}" for column in zip(*costs, strict=True)]
 
 
+def loss_of_fitting(cards: int = 9) -> None:
+    """The method of `solve gops`, where the truth is known, and with no search to help it."""
+    exact = rehydrate.solve(f"gops(cards={cards})").specialist.stored
+    start, layers, fit = exact.start, list(exact.layers.values()), Fit()
+    follow(Fitting(start, fit, layers, seed=0).steps(budget := Budget()), budget)
+
+    def fitted(layer: Layer) -> np.ndarray:
+        return fit.columns(layer.cards, *layer.contents())
+
+    def by_formula(layer: Layer) -> np.ndarray:
+        hands, (prizes, leads) = np.divmod(layer.ladders, 1 << RANKS), layer.contents()
+        columns = []
+        for mask in layer.prizes:
+            points = tuple(np.flatnonzero(HOLDS[mask]) + 1)
+            lead = leads[prizes == mask]
+            wins = _wins(_advantage(hands, points)[:, None] + lead, points)
+            columns.append(np.where(np.abs(lead) > sum(points), np.sign(lead), wins))
+        return np.hstack(columns)
+
+    print_header(f"gops(cards={cards}), bids by", "exploitability")
+    for name, estimates in {
+        "exact values": lambda layer: exact.values[layer.cards],
+        "fitted values": fitted,
+        "the formula of a bot with no table": by_formula,
+    }.items():
+        print_row([name, f"{exploitability(exact, estimates, EXACT_CARDS + 1):.4f}"])
+
+
 if __name__ == "__main__":
     print_machine()
     rehydrate.solve("gops(small)")
+    loss_of_fitting()
+    if "--loss" in sys.argv:
+        sys.exit()
     beside_c(IN_C | IN_C_FULL if "--full" in sys.argv else IN_C)
     beside_open_spiel()
     print_header("cost of a bid", "estimated", "random")

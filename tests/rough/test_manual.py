@@ -25,6 +25,7 @@ SMALLER = {
     r"solve uptake --out": 'solve "uptake(rows=3,cols=4)" --out',
     r"play uptake --table": 'play "uptake(rows=3,cols=4)" --table',
     r"gops\((returns=margin)\)": r"gops(\1,cards=5)",
+    r"solve gops$": 'solve "gops(cards=5)"',
     r"gops\(cards=11\)": "gops(cards=5)",
     r"poker_menteur\(ranks=4,": "poker_menteur(ranks=3,",
     r"arena liar ": "arena liar --games 6 ",

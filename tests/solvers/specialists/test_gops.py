@@ -17,11 +17,12 @@ from rehydrate import RehydrateError
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.solve import Job
-from rehydrate_solvers.specialists.gops import induction, kernel
+from rehydrate_solvers.specialists.gops import induction, kernel, solve
 from rehydrate_solvers.specialists.gops.abridge import abridged
 from rehydrate_solvers.specialists.gops.matrix_game import equilibrium
 from rehydrate_solvers.specialists.gops.payoffs import Round
 from rehydrate_solvers.specialists.gops.positions import Start
+from rehydrate_solvers.specialists.protocol import Opponent
 from rehydrate_solvers.support.spiel import state_after
 from rehydrate_solvers.tables.cache import shipped_path
 from rehydrate_solvers.tables.table import StrategyTable
@@ -183,9 +184,7 @@ def test_a_lead_beyond_all_the_prizes_has_won():
     assert rehydrate.solve("gops(small,score1=1000,returns=margin)").value == pytest.approx(-1000)
 
 
-def test_what_cannot_be_solved_is_refused():
-    with pytest.raises(RehydrateError, match="cards=11 fits"):
-        rehydrate.solve("gops")
+def test_a_game_that_is_over_is_refused():
     with pytest.raises(RehydrateError, match="end the game"):
         rehydrate.solve("gops(cards=2)", after="ad, as, ac")
 
@@ -266,6 +265,61 @@ def test_an_estimate_is_marked_and_costs_far_less_than_a_random_bid(returns):
         played = np.array([move.probability for move in advice]) @ payoffs
         costs += highs_value(payoffs) - np.array([played.min(), payoffs.mean(axis=0).min()])
     assert costs[0] < costs[1] / 2
+
+
+@pytest.fixture
+def too_large(monkeypatch):
+    monkeypatch.setattr(solve, "MOST_TO_SOLVE", 0)
+
+
+@pytest.fixture(scope="module")
+def seven_cards():
+    return rehydrate.solve("gops(cards=7,score1=2)")
+
+
+def test_a_game_too_large_to_hold_is_fitted(seven_cards, too_large):
+    rehydrate.solve(seven_cards.game, out="fit.safetensors")
+    table = rehydrate.load_table("fit.safetensors")
+    assert (table.status, table.exploitability, table.header.finished) == ("estimated", None, True)
+    assert table.value == pytest.approx(seven_cards.value, abs=0.03)
+    verdict = rehydrate.verify(table)
+    assert (verdict.ok, bool(verdict.unchecked)) == (True, True)
+    assert not rehydrate.verify(changed(table, "ladders.5", 1)).ok
+    bots = [rehydrate.make_bot(table.game, table=t, simulations=1) for t in (table, None)]
+    costs = np.zeros(2)
+    for state in (s for seed in range(10) for s in bidding_states(table.game, seed)[:2]):
+        payoffs = Round(Start.of(state.position)).payoffs(seven_cards.specialist.stored)
+        odds = np.array([[move.probability for move in bot.advise(state)] for bot in bots])
+        costs += highs_value(payoffs) - (odds @ payoffs).min(axis=1)
+    assert costs[0] < 0.75 * costs[1]
+
+
+def test_a_fit_resumes_and_keeps_to_its_time(too_large, tmp_path):
+    def interrupt(progress):
+        budget.interrupted |= progress.detail == "hands of 6 cards"
+
+    game, path = rehydrate.load_game("gops(cards=7)"), tmp_path / "fit.safetensors"
+    budget = Budget(on_progress=interrupt)
+    cut = Job(Request(game), budget).run(path)
+    assert (cut.header.finished, list(cut.specialist.fit.weights)) == (False, [5])
+    resumed, whole = rehydrate.solve(game, out=path, resume=True), rehydrate.solve(game)
+    assert resumed.value == whole.value == 0
+    assert all(np.array_equal(resumed.extras[name], whole.extras[name]) for name in whole.extras)
+    hurried = rehydrate.solve(game, seconds=1e-9)
+    assert (hurried.status, hurried.header.finished) == ("estimated", False)
+    assert rehydrate.make_bot(game, table=hurried).step(hurried.root().child(0)) in range(7)
+
+
+def test_a_whole_table_is_its_own_best_response():
+    table = rehydrate.solve("gops(cards=5)")
+
+    def gains(table, slip=0.0):
+        response = table.specialist.best_response(Opponent(None, table, slip), Budget(), True)
+        return response and response.by_seat
+
+    assert gains(table) == [0, 0]
+    assert gains(table, slip=0.1) is gains(abridged(table, 500)) is None
+    assert gains(changed(table, "values.3", 1e-6)) is None
 
 
 @pytest.mark.parametrize("name", ["gops", "gops(cards=5,players=3)", *SHIPPED])

@@ -48,6 +48,8 @@ def test_a_table_comes_back_whole(game):
         ("liar-folded", 0),
         ("poker_menteur", 0.5),
         ("gops", 0),
+        ("gops-fitted", 0),
+        ("runger", 0),
         ("put", -0.0819),
     ],
 )

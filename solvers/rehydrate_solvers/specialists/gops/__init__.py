@@ -10,11 +10,12 @@ from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.driver import Driver, Steps, follow
+from rehydrate_solvers.specialists.gops.fit import Fit
 from rehydrate_solvers.specialists.gops.matrix_game import equilibrium
 from rehydrate_solvers.specialists.gops.payoffs import Round
 from rehydrate_solvers.specialists.gops.positions import Start, layers_from
 from rehydrate_solvers.specialists.gops.solution import MOST_TO_SOLVE, Solution
-from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.specialists.protocol import Opponent, Response, Specialist
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.header import Status
@@ -24,6 +25,7 @@ from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
 
 MOST_TO_SEARCH = 7_000_000  # positions, for one move
+MOST_TO_PROVE_AGAIN = 50_000_000  # positions: about a minute
 POSITIONS_PER_SECOND = 1_000_000
 # Among bids that win equally often, such as all bids once the game is decided, go for points.
 TIE_BREAK = 1e-12
@@ -39,11 +41,13 @@ class GopsSpecialist(Specialist):
 
     def __init__(self, game: CardGame, table: StrategyTable | None) -> None:
         super().__init__(game, table)
-        self.stored = None
+        self.stored, self.fit = None, Fit()
         if table is not None:
             if table.root().is_terminal():
                 raise ValueError("it starts at the end of the game")
-            self.stored = Solution.from_arrays(Start.of(bare(table.root())), table.extras)
+            start = Start.of(bare(table.root()))
+            self.stored = Solution.from_arrays(start, table.extras)
+            self.fit = Fit.from_arrays(start, table.extras)
         self._searched: Solution | None = None
 
     @property
@@ -73,11 +77,28 @@ class GopsSpecialist(Specialist):
         return Answer(row, status)
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
-        from rehydrate_solvers.specialists.gops.verify import verify_solution
+        from rehydrate_solvers.specialists.gops.verify import verify_fit, verify_solution
 
         assert self.table is not None
         assert self.stored is not None
+        if self.table.status == "estimated" and not self.stored.values:
+            return verify_fit(self.stored.start, self.fit)
         return verify_solution(self.stored, self.table.status, budget, quick)
+
+    def best_response(self, opponent: Opponent, budget: Budget, exact: bool) -> Response | None:
+        """A whole table, proved again, is its own best response."""
+        table = opponent.table
+        reader = None if table is None else table.specialist
+        if not (exact and table and isinstance(reader, GopsSpecialist)) or opponent.slip:
+            return None
+        assert reader.stored is not None
+        sizes = [layer.size for layer in reader.stored.layers.values()]
+        is_whole = not table.header.after and len(sizes) > len(reader.stored.start.prizes)
+        if not is_whole or sum(sizes) > MOST_TO_PROVE_AGAIN:
+            return None
+        if reader.verify(budget, quick=False).exploitability != 0:
+            return None
+        return Response("a best response at every position", lambda: table, [0.0, 0.0])
 
     def rows(self) -> Iterator[Row]:
         """The first round, for each prize that it can be played for."""
@@ -106,6 +127,8 @@ class GopsSpecialist(Specialist):
     def _estimate(self, start: Start, bidding: Round) -> Array:
         if start.for_margin:
             return bidding.estimated_margins()
+        if (fitted := bidding.fitted(self.fit)) is not None:
+            return fitted
         margins = bidding.payoffs(self._margin_solution)
         return bidding.estimated_wins(bidding.estimated_margins() if margins is None else margins)
 

@@ -89,6 +89,17 @@ def bounds(matrix: Any, rows: int, columns: int) -> tuple[Any, Any]:
         return lower, upper  # saddle points
 
     tableau, labels = scratch(every(0.0), CELLS), scratch(every(0.0), LABELS)
+    set_up(tableau, labels, matrix, rows, columns, floor, ceiling)
+    optimise(tableau, labels, rows, columns, safest, lower < upper)
+    mixed_lower, mixed_upper = best_responses(matrix, tableau, labels, rows, columns)
+    return most(mixed_lower, lower), least(mixed_upper, upper)
+
+
+@helper
+def set_up(
+    tableau: Any, labels: Any, matrix: Any, rows: int, columns: int, floor: Any, ceiling: Any
+) -> None:
+    """The first tableau of a matrix whose entries lie from `floor` to `ceiling`."""
     one = every(1.0)
     scale = one / most(ceiling - floor, every(LARGEST_GAP))
     for i in range(rows):
@@ -98,10 +109,6 @@ def bounds(matrix: Any, rows: int, columns: int) -> tuple[Any, Any]:
     for j in range(columns):
         tableau[rows * SIDE + j], labels[SIDE + j] = every(-1.0), every(SIDE + j)
     tableau[rows * SIDE + columns] = every(0.0)
-
-    optimise(tableau, labels, rows, columns, safest, lower < upper)
-    mixed_lower, mixed_upper = best_responses(matrix, tableau, labels, rows, columns)
-    return most(mixed_lower, lower), least(mixed_upper, upper)
 
 
 @helper

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rehydrate_solvers.specialists.gops.fit import Fit
 from rehydrate_solvers.specialists.gops.positions import HOLDS, Start, ladders_of, value_mask
 from rehydrate_solvers.specialists.gops.solution import Solution
 from rehydrate_solvers.tables.rows import Array
@@ -33,6 +34,11 @@ class Round:
         (ladders, sign), prizes = ladders_of(*self.hands), np.array(value_mask(self.prizes))
         later = solution.find(len(self.prizes), ladders, prizes, sign * self.leads)
         return None if later is None else sign * later + self.leads * solution.start.for_margin
+
+    def fitted(self, fit: Fit) -> Array | None:
+        (ladders, sign), prizes = ladders_of(*self.hands), np.array(value_mask(self.prizes))
+        later = fit.find(len(self.prizes), ladders, prizes, sign * self.leads)
+        return None if later is None else sign * later
 
     def estimated_margins(self) -> Array:
         return np.asarray(self.leads + _advantage(self.hands, self.prizes))

@@ -5,8 +5,9 @@ import itertools
 import numpy as np
 
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.specialists.gops.fit import Fit
 from rehydrate_solvers.specialists.gops.induction import Backup, final_values
-from rehydrate_solvers.specialists.gops.positions import layers_from
+from rehydrate_solvers.specialists.gops.positions import Start, layers_from
 from rehydrate_solvers.specialists.gops.solution import MOST_TO_SOLVE, Solution
 from rehydrate_solvers.tables.header import Status
 from rehydrate_solvers.tables.rows import Array
@@ -52,6 +53,14 @@ def verify_solution(stored: Solution, status: Status, budget: Budget, quick: boo
         verdict.values = [stored.value, -stored.value]
         verdict.exploitability = None if verdict.unchecked else 0.0
     return verdict
+
+
+def verify_fit(start: Start, fit: Fit) -> Verdict:
+    if fit.ladders:
+        layers = layers_from(start)
+        if any(not np.array_equal(x, layers[cards].ladders) for cards, x in fit.ladders.items()):
+            return Verdict(["Its hands are not those that play can reach."])
+    return Verdict(unchecked=["Its values are fitted estimates, and were not recomputed."])
 
 
 def _compare(verdict: Verdict, cards: int, true: Array, claimed: Array | None) -> bool:
