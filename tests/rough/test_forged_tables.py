@@ -37,6 +37,7 @@ LIAR, PUT = "liar(suits=2,ranks=3)", "put(ranks=2,suits=2,hand_size=1,target=2)"
 SHORT_PUT = PUT.replace(")", ",max_hands=2)")
 MENTEUR = "poker_menteur(suits=2,ranks=3,hand_size=2,draw=1,claims=coarse,target=1)"
 MODEL = MENTEUR.replace("coarse", "main")
+RUNGER = "runger(rungs=2,hand_size=2,rank_set=A9K,suits=2)"
 NEVER_BLUFFS = {"player": 0, "at": {"0": "Pass"}}
 
 # For each kind: the game, a game like it, and how it is solved.
@@ -57,6 +58,7 @@ KINDS = {
     "gops": ("gops(cards=3,score0=1)", "gops(cards=3,score0=2)", {}),
     "gops abridged": ("gops(cards=4,returns=margin)", "gops(cards=4)", {"after": "3d"}),
     "gops checkpoint": ("gops(cards=3)", "gops(cards=4)", {"stop": "Working"}),
+    "runger": (RUNGER, RUNGER.replace("A9K", "A8K"), {"method": "specialist"}),
     "put": (SHORT_PUT, SHORT_PUT.replace(")", ",score0=1)"), {"target": 1e-3}),
     "put checkpoint": (PUT, PUT.replace("ranks=2", "ranks=3"), {"target": 1e-3, "stop": "Solving"}),
     "menteur": (MENTEUR, MENTEUR.replace("target=1", "target=2"), {}),

@@ -84,7 +84,7 @@ class Adviser:
         budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
         budget.report("Thinking")
         reader = None if trained else self._reader
-        if reader and (answer := reader.answer(reader.shown(state), player, budget)):
+        if reader and (answer := reader.advice(reader.shown(state), player, budget)):
             self.used_table = self.table is not None
             return advice_from(*answer)
         advice = self._from_search(state, budget, with_values) or stored

@@ -41,6 +41,10 @@ class Reader(abc.ABC):
         It takes ten seconds at most, even if the budget has no limit.
         """
 
+    def advice(self, position: State, player: int, budget: Budget) -> Answer | None:
+        """What a bot plays. It may improve on `answer`, which is the table's own strategy."""
+        return self.answer(position, player, budget)
+
     @abc.abstractmethod
     def verify(self, budget: Budget, quick: bool) -> Verdict:
         """Recompute the table's claims. The caller compares the verdict with the header."""

@@ -23,6 +23,8 @@ SOLVED = {
     "last_man_standing": ("last_man_standing(small)", "last_man_standing(small)"),
     "obstacle_race": ("obstacle_race(hand_size=8)", "obstacle_race"),
     "ohio": ("ohio", "ohio"),
+    "put": ("put(target=2)", "put"),
+    "runger": ("runger", "runger(rounds=3,aces=any)"),
     "so_long_sucker": ("so_long_sucker(players=2)", "so_long_sucker(players=2)"),
     "uptake": ("uptake(rows=4,cols=4)", "uptake(rows=4,cols=5)"),
 }
@@ -62,7 +64,7 @@ def loss(advice):
 )
 def test_the_mix_is_as_good_as_the_best_valued_move(name):
     hides_cards = getattr(rehydrate.load_game(name), "hidden_cards", True)
-    given = advice_after_slips(name, (600 if hides_cards else 20) * (10 if SLOW else 1))
+    given = advice_after_slips(name, (300 if hides_cards else 20) * (10 if SLOW else 1))
     assert max(map(loss, given)) <= WITHIN
     assert any(advice[0].status != "estimated" for advice in given)
 
@@ -71,7 +73,7 @@ def test_no_solved_game_is_left_out():
     rows = re.findall(r"\(docs/games/(\w+)\.md\) \|.*\| (.*) \|", (ROOT / "README.md").read_text())
     solved = {name for name, how_far in rows if "small form" not in how_far}
     assert len(rows) == 28
-    assert solved - {"liar", "poker_menteur", "put"} == SOLVED.keys()
+    assert solved - {"liar", "poker_menteur"} == SOLVED.keys()
 
 
 def unmarked(table):

@@ -61,13 +61,13 @@ def test_the_general_solver_agrees():
     assert general.value == pytest.approx(VALUES[parameters], abs=1e-6)
 
 
-def played_by_the_rules(table):
+def played_by_the_rules(table, asked="answer"):
     """The whole game's sequence form, and the table's odds and values at each of its sequences."""
     game, form, answers = table.game, walk(table.game, Budget(), 1e5), {}
     for position in all_states(game.opening):
         player = position.current_player()
         if player >= 0 and (key := position.information_state_string(player)) not in answers:
-            answers[key] = table.specialist.answer(position, player, Budget()).row
+            answers[key] = getattr(table.specialist, asked)(position, player, Budget()).row
     odds, values = form.uniform(), np.zeros(form.sequences)
     rows = [answers[row.key] for row in form.rows(odds, values)]
     odds[form.row_sequences()] = [p for row in rows for p in row.probabilities]
@@ -103,6 +103,24 @@ def test_a_best_response_over_the_python_rules_finds_what_the_table_claims(param
     assert values[reached] == pytest.approx(
         best_response.action_values(form, odds)[reached], abs=1e-4
     )
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        "ranks=3,suits=2,target=3,score1=1,max_hands=1",
+        pytest.param("ranks=4,suits=3,target=2,max_hands=1", marks=slow),
+    ],
+)
+def test_mended_advice_is_sound_everywhere_and_still_solves_the_game(parameters):
+    table = rehydrate.solve(f"put({parameters})")
+    (form, stored, _), (_, odds, values) = (
+        played_by_the_rules(table, asked) for asked in ("answer", "advice")
+    )
+    first = form.tree.first[:-1]
+    assert np.abs(odds - stored).max() > 0.1
+    assert max(np.maximum.reduceat(values, first) - np.add.reduceat(odds * values, first)) <= 0.02
+    assert best_response.certify(form, odds).exploitability <= table.exploitability + 1e-5
 
 
 def test_ignoring_the_cap_costs_no_more_than_its_bound():

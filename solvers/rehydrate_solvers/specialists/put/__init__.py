@@ -22,7 +22,7 @@ from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
-from rehydrate_solvers.tables.table import SOLVED_WITHIN, StrategyTable
+from rehydrate_solvers.tables.table import SOLVED_WITHIN, StrategyTable, allowed_loss
 from rehydrate_solvers.tables.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -101,6 +101,9 @@ class PutSpecialist(Specialist):
 
     def answer(self, position: State, player: int, budget: Budget) -> Answer:
         return self.player(budget).answer(position, budget)
+
+    def advice(self, position: State, player: int, budget: Budget) -> Answer:
+        return self.player(budget).answer(position, budget, allowed_loss(self.game))
 
     def rows(self) -> Iterable[Row]:
         return self.player(Budget()).first_leads()

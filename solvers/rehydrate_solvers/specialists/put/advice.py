@@ -11,6 +11,7 @@ from rehydrate_solvers.specialists.put.hand import HandStrategy
 from rehydrate_solvers.specialists.put.holdings import holdings, with_card
 from rehydrate_solvers.specialists.put.last_trick import PUT, RESULT, AsStored, Stakes
 from rehydrate_solvers.specialists.put.last_trick_kernel import odds_of_bluffing, split_by_result
+from rehydrate_solvers.specialists.put.mending import no_worse_in_any_case
 from rehydrate_solvers.specialists.put.tree import NO_PUT, SiteKey
 from rehydrate_solvers.tables.rows import Array
 
@@ -56,7 +57,18 @@ class Choice(NamedTuple):
 
     odds: Array
     values: Array
-    is_stored: bool  # false where the strategy never comes, and the odds are a best response's
+    is_reached: bool  # by both seats' play. Elsewhere a best response proves nothing.
+
+
+class Cases(NamedTuple):
+    """What the other seat may hold, or do next."""
+
+    weights: Array
+    values: Array  # [case, move]
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self.weights @ self.values / self.weights.sum())
 
 
 class Reader:
@@ -64,26 +76,53 @@ class Reader:
         self.strategy, self.tree, self.stakes = strategy, strategy.tree, stakes
         self.ranks = self.tree.shape.ranks
         self._values: dict[int, Array] = {}
+        self._mended: dict[Turn, Choice] = {}
 
     @functools.cached_property
     def _trembling(self) -> Array:
         return self.strategy.trembling(TREMBLE).plan
 
     def choice(self, turn: Turn) -> Choice:
-        shown, is_seen = len(turn.played), turn.put_at != NO_PUT and not turn.answering
-        last_lead = 2 * self.tree.shape.hand_size - 2
+        """Where the strategy's own play never comes, the odds are a best response's."""
         own, other = self._sequences(turn, turn.seat), self._sequences(turn, 1 - turn.seat)
-        hand = holdings(self.ranks, len(turn.held)).number[turn.held]
-        if is_seen and shown >= last_lead - 1:
-            odds, values = self._after_seen_put(turn, hand, other)
-        elif shown > last_lead:
-            odds, values = self._after_last_lead(turn)
+        if ending := self._near_the_end(turn, other):
+            odds, values = ending[0], ending[1].mean
         else:
-            odds, values = self._from_tree(turn, hand, other)
-        is_stored = bool(odds.any() and self.strategy.plan[own[hand]].any())
+            odds, values = self._from_tree(turn, other)
+        is_stored = bool(odds.any() and self.strategy.plan[own[self._hand(turn)]].any())
         if not is_stored:
             odds = np.eye(len(values))[values.argmax()]
-        return Choice(odds / odds.sum(), np.clip(values, -1, 1), is_stored)
+        is_reached = is_stored and self._other_comes(turn, other)
+        return Choice(odds / odds.sum(), np.clip(values, -1, 1), is_reached)
+
+    def mended(self, turn: Turn, choice: Choice) -> Choice:
+        """For a mix that trails the best-valued move. See `mending.py`."""
+        if turn not in self._mended:
+            other = self._sequences(turn, 1 - turn.seat)
+            ending = self._near_the_end(turn, other)
+            cases = ending[1] if ending else self._against_each_hand(turn, other)
+            odds, values = no_worse_in_any_case(choice.odds, *cases)
+            self._mended[turn] = Choice(odds, np.clip(values, -1, 1), False)
+        return self._mended[turn]
+
+    def _hand(self, turn: Turn) -> int:
+        return holdings(self.ranks, len(turn.held)).number[turn.held]
+
+    @property
+    def _last_lead(self) -> int:
+        return 2 * self.tree.shape.hand_size - 2
+
+    def _near_the_end(self, turn: Turn, other: Array) -> tuple[Array, Cases] | None:
+        """The turns whose values the tree does not hold."""
+        shown, is_seen = len(turn.played), turn.put_at != NO_PUT and not turn.answering
+        if is_seen and shown >= self._last_lead - 1:
+            return self._after_seen_put(turn, self._hand(turn), other)
+        return self._after_last_lead(turn) if shown > self._last_lead else None
+
+    def _other_comes(self, turn: Turn, other: Array) -> bool:
+        if turn.put_at > self._last_lead and turn.answering:
+            return bool(np.dot(*self._follower(turn, self.strategy.plan)) > 0)
+        return bool(self._chances(turn) @ self.strategy.plan[other].sum(axis=1) > 0)
 
     def _site(self, turn: Turn, shown: int, put_at: int, answering: bool) -> tuple[Array, int]:
         """[hand, action] sequences at this or an earlier turn, and its row among last tricks."""
@@ -117,74 +156,111 @@ class Reader:
                 sequences = sequences[rank, None]
         return sequences
 
-    def _weights(self, turn: Turn, other: Array, size: int) -> Array:
-        """The odds of each hand of the other seat, with the mover's cards and those played."""
+    def _chances(self, turn: Turn) -> Array:
+        """Of the deal of each hand of the other seat, with the mover's cards and those played."""
         shape = self.tree.shape
+        size = shape.hand_size - sum(seat != turn.seat for seat, _ in turn.played)
         copies = np.bincount([*turn.cards, *turn.held], minlength=self.ranks)
         ways = np.array([math.perm(shape.suits, n) for n in range(2 * shape.hand_size + 1)])
-        odds = ways[copies + holdings(self.ranks, size).copies].prod(axis=1) / shape.ordered_deals
-        weights: Array = odds * self._trembling[other].sum(axis=1)
-        # Even a trembling strategy never plays a dominated card.
-        return weights if weights.any() else odds
+        deals = ways[copies + holdings(self.ranks, size).copies].prod(axis=1)
+        return np.asarray(deals / shape.ordered_deals)
 
-    def _from_tree(self, turn: Turn, hand: int, other: Array) -> tuple[Array, Array]:
-        seat, shown = turn.seat, len(turn.played)
+    def _weights(self, turn: Turn, other: Array) -> Array:
+        chances = self._chances(turn)
+        weights: Array = chances * self._trembling[other].sum(axis=1)
+        # Even a trembling strategy never plays a dominated card.
+        return weights if weights.any() else chances
+
+    def _moves(self, turn: Turn) -> Array:
+        site = self._site(turn, len(turn.played), turn.put_at, turn.answering)
+        sequences = site[0][self._hand(turn)]
+        return np.asarray(sequences[sequences > 0])
+
+    def _from_tree(self, turn: Turn, other: Array) -> tuple[Array, Array]:
+        seat, sequences = turn.seat, self._moves(turn)
         if seat not in self._values:
             self._values[seat] = self.strategy.values(seat, self.stakes, False, self._trembling)
-        sequences = self._site(turn, shown, turn.put_at, turn.answering)[0][hand]
-        sequences = sequences[sequences > 0]
-        hidden = 2 * self.tree.shape.hand_size - shown - len(turn.held)
         odds = self.strategy.odds[sequences]
-        values = self._values[seat][sequences] / self._weights(turn, other, hidden).sum()
+        values = self._values[seat][sequences] / self._weights(turn, other).sum()
         if len(turn.held) > 1 or turn.answering:
             return odds, values
         ways, worth = odds[:-1], values[:-1]
         played = ways @ worth / ways.sum() if ways.any() else worth.max()
         return np.array([ways.sum(), odds[-1]]), np.array([played, values[-1]])
 
-    def _after_seen_put(self, turn: Turn, hand: int, other: Array) -> tuple[Array, Array]:
+    def _against_each_hand(self, turn: Turn, other: Array) -> Cases:
+        """Each hand of the other seat, as it plays on and as it punishes one move or all of them.
+
+        Its values against one move of this one hand are that move's, negated.
+        """
+        seat, sequences, weights = turn.seat, self._moves(turn), self._weights(turn, other)
+        rival, hands, moves = self.strategy.trembling(TREMBLE), weights > 0, np.eye(len(sequences))
+        if len(turn.held) == 1 and not turn.answering:
+            ways, worth = self.strategy.odds[sequences[:-1]], self._values[seat][sequences[:-1]]
+            played = ways / ways.sum() if ways.any() else moves[worth.argmax(), :-1]
+            moves = np.array([[*played, 0], moves[-1]])
+        values = np.empty((2, len(moves), hands.sum()))
+        for number, move in enumerate(moves):
+            plan = np.zeros(self.tree.size)
+            plan[sequences] = move
+            self.strategy.play_on(seat, plan, self._values[seat])
+            for responds in (False, True):
+                found = rival.values(1 - seat, self.stakes, responds, plan)
+                values[int(responds), number] = -found[other[hands, 0]]
+        usual, worst = (values / self._chances(turn)[hands]).transpose(0, 2, 1)
+        punished = [np.where(move, worst, usual) for move in np.eye(len(moves), dtype=bool)]
+        cases = np.vstack([usual, *punished, worst])
+        return Cases(np.pad(weights[hands], (0, len(cases) - len(usual))), cases)
+
+    def _after_seen_put(self, turn: Turn, hand: int, other: Array) -> tuple[Array, Cases]:
         """No choice follows this one, and the other seat has one card left at most."""
         shown, seen = len(turn.played), self.stakes.of(turn.seat).seen
         if len(turn.held) == 1 and shown % 2:
             margin = turn.margin + np.sign(turn.held[0] - turn.cards[-1])
-            return np.ones(1), seen[[np.sign(margin) + 1]]
-        weights, values = self._weights(turn, other, 1), []
+            return np.ones(1), Cases(np.ones(1), seen[[np.sign(margin) + 1]][None])
+        weights, values = self._weights(turn, other), []
         for place, card in enumerate(turn.held):
             margin = turn.margin + np.sign(turn.held[~place] - np.arange(self.ranks))
             if len(turn.held) == 2:
                 margin += np.sign(card - turn.cards[-1])
-            values.append(seen[np.sign(margin) + 1] @ weights / weights.sum())
+            values.append(seen[np.sign(margin) + 1])
         odds = np.ones(1)
         if len(turn.held) == 2:
             sequences = self._site(turn, shown, turn.put_at, False)[0][hand]
             odds = self.strategy.odds[sequences] if sequences.all() else (sequences > 0) * 1.0
-        distinct = holdings(self.ranks, len(turn.held)).distinct[hand]
-        return odds[distinct], np.array(values)[distinct]
+        distinct, hands = holdings(self.ranks, len(turn.held)).distinct[hand], weights > 0
+        return odds[distinct], Cases(weights[hands], np.array(values)[distinct].T[hands])
 
-    def _after_last_lead(self, turn: Turn) -> tuple[Array, Array]:
+    @functools.cached_property
+    def _last_play(self) -> AsStored:
+        return AsStored.of(self.strategy.stakes, self.stakes, self.tree.shape.follower_may_put)
+
+    def _last_row(self, turn: Turn) -> int:
+        return self._site(turn, self._last_lead, NO_PUT, False)[1]
+
+    def _follower(self, turn: Turn, plan: Array) -> tuple[Array, Array]:
+        """After the last lead: its reach and its odds of putting, as it loses, draws or wins."""
+        (leader, led), tricks, row = turn.played[-1], self.tree.last_tricks, self._last_row(turn)
+        mass = np.empty((3, self.ranks))
+        split_by_result(plan, tricks.follow[row, :, 0], tricks.left[row], abs(turn.margin), mass)
+        bluffs = odds_of_bluffing(self._last_play.bluffs[leader], *mass[:, led])
+        return mass[:, led], np.array([bluffs, 1, 1])
+
+    def _after_last_lead(self, turn: Turn) -> tuple[Array, Cases]:
         """The follower plays or puts, or the leader answers that put."""
-        (leader, led), ahead = turn.played[-1], abs(turn.margin)
-        tricks = self.tree.last_tricks
-        _, row = self._site(turn, len(turn.played) - 1, NO_PUT, False)
-        play = AsStored.of(self.strategy.stakes, self.stakes, self.tree.shape.follower_may_put)
-        see, bluffs, quiet, seen = (part[leader] for part in play[1:])
-        ways = tricks.lead[row, led, :PUT]
-
-        def follower(plan: Array) -> tuple[Array, Array]:
-            """Its reach and its odds of putting, as it loses, draws or wins."""
-            mass = np.empty((3, self.ranks))
-            split_by_result(plan, tricks.follow[row, :, 0], tricks.left[row], ahead, mass)
-            return mass[:, led], np.array([odds_of_bluffing(bluffs, *mass[:, led]), 1, 1])
-
+        (leader, led), play = turn.played[-1], self._last_play
+        see, _, quiet, seen = (part[leader] for part in play[1:])
+        ways = self.tree.last_tricks.lead[self._last_row(turn), led, :PUT]
         if turn.answering:
-            reach, odds = follower(self._trembling)
+            reach, odds = self._follower(turn, self._trembling)
             puts, mixed = reach * (odds + TREMBLE), self.strategy.plan[ways]
-            values = -np.array([seen @ puts / puts.sum(), quiet[2]])
-            return np.array([mixed @ see, mixed @ (1 - see)]), values
-        result = RESULT[ahead, np.sign(turn.held[0] - led) + 1]
+            values = -np.column_stack([seen, np.full(3, quiet[2])])
+            cases = Cases(puts[puts > 0], values[puts > 0])
+            return np.array([mixed @ see, mixed @ (1 - see)]), cases
+        result = RESULT[abs(turn.margin), np.sign(turn.held[0] - led) + 1]
         if not play.follower_may_put:
-            return np.ones(1), quiet[[result]]
-        put = follower(self.strategy.plan)[1][result]
-        is_seen = np.average(see, weights=self._trembling[ways])
-        after_put = is_seen * seen[result] + (1 - is_seen) * quiet[2]
-        return np.array([1 - put, put]), np.array([quiet[result], after_put])
+            return np.ones(1), Cases(np.ones(1), quiet[[result]][None])
+        put = self._follower(turn, self.strategy.plan)[1][result]
+        after_put = see * seen[result] + (1 - see) * quiet[2]
+        values = np.column_stack([np.full_like(after_put, quiet[result]), after_put])
+        return np.array([1 - put, put]), Cases(self._trembling[ways], values)

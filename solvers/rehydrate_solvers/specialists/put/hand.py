@@ -42,6 +42,14 @@ class HandStrategy:
                 shares /= shares.sum(axis=0)
         return HandStrategy(self.tree, self.stakes, odds)
 
+    def play_on(self, seat: int, plan: Array, values: Array) -> None:
+        """Carry part of a plan on to the end, by the best of `values` where there are no odds."""
+        for parents, odds, worth, plans in blocks_of(self.tree, seat, self.odds, values, plan):
+            sets = np.flatnonzero(plan[parents])
+            best = np.eye(len(odds))[:, worth[:, sets].argmax(axis=0)]
+            shares = np.where(odds[:, sets].any(axis=0), odds[:, sets], best)
+            plans[:, sets] += shares * plan[parents[sets]]
+
     def values(self, seat: int, stakes: Stakes, responds: bool, plan: Array) -> Array:
         """The counterfactual value of the seat's sequences against `plan`, at seat 0's `stakes`.
 

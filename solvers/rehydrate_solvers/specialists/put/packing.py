@@ -49,13 +49,16 @@ def unpack(tree: Tree, stakes: Stakes, packed: bytes) -> HandStrategy:
             raise ValueError("a strategy is cut short")
         return taken
 
-    odds = _unfolded(tree, stored)
+    odds, plan = _unfolded(tree, stored)
     if len(rest):
         raise ValueError("a strategy is too long")
-    return HandStrategy(tree, stakes, odds)
+    strategy = HandStrategy(tree, stakes, odds)
+    vars(strategy)["plan"] = plan  # which spares working it out again
+    return strategy
 
 
-def _unfolded(tree: Tree, fractions: Fractions) -> Array:
+def _unfolded(tree: Tree, fractions: Fractions) -> tuple[Array, Array]:
+    """The odds and the plan."""
     odds, plan = np.zeros(tree.size), tree.empty_plan()
     for seat in range(2):
         for block, (parents, shares, plans) in enumerate(blocks_of(tree, seat, odds, plan)):
@@ -68,7 +71,7 @@ def _unfolded(tree: Tree, fractions: Fractions) -> Array:
                 rest -= share
             shares[-1] = rest
             plans[:] = shares * reach
-    return odds
+    return odds, plan
 
 
 def _shortest(fractions: Array, within: Array) -> Array:
@@ -98,15 +101,18 @@ def _encoded(fractions: Array) -> bytes:
 def _decoded(packed: bytes, most: int) -> Array:
     reader = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=_FILTERS)
     try:
-        kinds = np.frombuffer(reader.decompress(packed, most), np.uint8).astype(np.int64)
+        kinds = np.frombuffer(reader.decompress(packed, most), np.uint8)
     except lzma.LZMAError:
         raise ValueError("a strategy does not decompress") from None
-    lengths, digits = np.maximum(kinds - 2, 0), np.frombuffer(reader.unused_data, np.uint8)
+    fractions, mixed = kinds.astype(float), np.flatnonzero(kinds > 1)
+    lengths, digits = kinds[mixed].astype(np.int64) - 2, np.frombuffer(reader.unused_data, np.uint8)
     if lengths.max(initial=0) >= MOST_DIGITS or len(digits) != (lengths.sum() + 7) // 8:
         raise ValueError("a strategy has the wrong digits")
     owner, place = _places(lengths)
-    worth = np.ldexp(np.unpackbits(digits)[: len(owner)].astype(float), -1 - place)
-    return np.where(kinds < 2, kinds, np.bincount(owner, worth, len(kinds)) + 0.5 ** (lengths + 1))
+    halves = 0.5 ** np.arange(1, MOST_DIGITS + 1)
+    worth = np.unpackbits(digits)[: len(owner)] * halves[place]
+    fractions[mixed] = np.bincount(owner, worth, len(mixed)) + halves[lengths]
+    return fractions
 
 
 def _places(lengths: Array) -> tuple[Array, Array]:

@@ -1,6 +1,8 @@
 """The strategy for any hand of a match: a stored one, or else one made on the spot."""
 
 import contextlib
+import functools
+import math
 from collections.abc import Iterator, Mapping
 
 from rehydrate_games.errors import RehydrateError
@@ -17,6 +19,7 @@ from rehydrate_solvers.specialists.put.training import Trainer
 from rehydrate_solvers.tables.header import Status
 from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
+from rehydrate_solvers.tables.table import SOLVED_WITHIN
 
 SEQUENCES_KEPT = 10_000_000  # of unpacked strategies, at 40 bytes each
 # Work, in sequences times iterations, that takes about two seconds.
@@ -53,13 +56,17 @@ class Player:
     def iterations_unasked(self) -> int:
         return WORK_UNASKED // (self.tree.size + WORK_PER_ITERATION)
 
-    def answer(self, position: Put, budget: Budget) -> Answer:
-        stage, player = self.schedule.at(position), position.player
-        choice = self._reader(stage, budget).choice(Turn.at(position))
+    def answer(self, position: Put, budget: Budget, allowed_loss: float = math.inf) -> Answer:
+        """A mix of a solved match that trails its best move by over `allowed_loss` is mended."""
+        stage, player, turn = self.schedule.at(position), position.player, Turn.at(position)
+        reader = self._reader(stage, budget)
+        choice = reader.choice(turn)
+        if choice.values.max() - choice.odds @ choice.values > allowed_loss and self._is_solved:
+            choice = reader.mended(turn, choice)
         actions = list(position.legal_actions())
         labels, key = list(map(position.label, actions)), position.information_state_string(player)
         row = Row(player, key, actions, labels, choice.odds.tolist(), choice.values.tolist())
-        is_proved = choice.is_stored and stage in self.solved and not position.settings.deal
+        is_proved = choice.is_reached and stage in self.solved and not position.settings.deal
         return Answer(row, self.status if is_proved else "estimated")
 
     def first_leads(self) -> Iterator[Row]:
@@ -77,14 +84,20 @@ class Player:
                 actions = [*ranks, settings.calls[0]]
                 yield Row(0, key, actions, labels, odds.tolist(), values.tolist())
 
+    @functools.cached_property
+    def _is_solved(self) -> bool:
+        is_whole = self.schedule.is_covered_by(self.solved)
+        return is_whole and self.schedule.exploitability(self.solved) <= SOLVED_WITHIN
+
     def _bounds(self, stage: Stage) -> Bounds:
         return self.solved[stage].bounds if stage in self.solved else self.schedule.guess(stage)
 
     def _reader(self, stage: Stage, budget: Budget) -> Reader:
-        if stage not in self._readers:
-            if len(self._readers) * self.tree.size > SEQUENCES_KEPT:
-                del self._readers[next(iter(self._readers))]
-            self._readers[stage] = self._new_reader(stage, budget)
+        """Those that were used last are kept."""
+        reader = self._readers.pop(stage, None)
+        if len(self._readers) * self.tree.size > SEQUENCES_KEPT:
+            del self._readers[next(iter(self._readers))]
+        self._readers[stage] = reader or self._new_reader(stage, budget)
         return self._readers[stage]
 
     def _new_reader(self, stage: Stage, budget: Budget) -> Reader:
