@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, TEN, Card, Cards
+from rehydrate_games.parts.cards.card import ACE, ALL_CARDS, TEN, Card, Cards, Suit
 from rehydrate_games.runger import RungerSettings
 from rehydrate_solvers.specialists.runger.ladders import MISSES, misses_by_order, next_cards
 from rehydrate_solvers.tables.rows import Array
@@ -63,7 +63,7 @@ def _holdings(settings: RungerSettings, ladder: Cards) -> Holdings:
     return Holdings(members, kinds, repeats, odds, misses)
 
 
-def _alike(cards: list[Card], suits_of_aces: set[int]) -> list[list[Card]]:
+def _alike(cards: list[Card], suits_of_aces: set[Suit | None]) -> list[list[Card]]:
     """Blocks are all alike, and a number's suit matters only if an ace can copy it."""
     groups = collections.defaultdict(list)
     for card in cards:

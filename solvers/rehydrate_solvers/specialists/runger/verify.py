@@ -43,7 +43,7 @@ class Proof:
             hands = np.fromiter(cards, np.int64, size * min(HANDS_PER_STEP, total - done))
             orders = ladders.misses_by_order(self.settings, hands.reshape(-1, size).T.copy())
             least = orders.reshape(-1, orders.shape[-1]).min(axis=0)
-            spoiled += np.count_nonzero(_worst_played(orders) > least)
+            spoiled += int(np.sum(_worst_played(orders) > least))
             self.hands_by_miss += np.bincount(least, minlength=ladders.MISSES)
         if spoiled:
             self.faults.append(f"With {spoiled:,} hands the strategy can miss its best total.")
@@ -67,13 +67,13 @@ class Proof:
             yield position.child(FOLD).returns()[placed % 2] == -1
 
     def _position(self, first: Cards, second: Cards, held: int) -> Runger:
-        position = self.round.opening
+        position = cast(Runger, self.round.opening)
         while position.current_player() < 0:
             position = position.child(position.legal_actions()[0])
         position = position.copied()
         position.ladders, position.hands = (first, second), ((ALL_CARDS[held],),) * 2
         position.player = len(first) - len(second)
-        return cast(Runger, position)
+        return position
 
 
 def _worst_played(orders: Array) -> Array:
