@@ -72,7 +72,7 @@ def test_the_figures_are_those_of_the_games_and_settings_meet_the_same_deals():
     assert row["turns"] == pytest.approx(sum(game["turns"] for game in longer) / 13)
     assert row["return_1"] == pytest.approx(sum(game["returns"][1] for game in longer) / 13)
     assert row["draws"] == sum(game["returns"] == [0, 0] for game in longer) / 13
-    assert row["cut_off"] == sum(game["turns"] == 12 for game in longer) / 13
+    assert row["cut_off"] == sum(game["cut_off"] for game in longer) / 13
     assert 0 < row["cut_off_low"] < row["cut_off"] < row["cut_off_high"] < 1
     titles = [axes.get_title("left") for axes in analysis.plot_sweep(swept).axes]
     assert titles == ["Return", "Turns", "Draws", "Cut off by a limit"]
