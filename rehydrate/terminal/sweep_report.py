@@ -34,7 +34,7 @@ def print_sweep(console: Console, swept: Sweep, plot: Path | None) -> None:
 
 def _table(rows: list[Row]) -> Table:
     """Each figure has its interval under it, and seats go down, so that it fits 80 columns."""
-    shown = {"draws": ("Draws", ".0%"), "turns": ("Turns", ",.1f"), "cut_off": ("Cut off", ".0%")}
+    shown = {"draws": ("Draws", ".1%"), "turns": ("Turns", ",.1f"), "cut_off": ("Cut off", ".1%")}
     if not any(row["cut_off"] for row in rows):
         del shown["cut_off"]
     table = Table(box=None, pad_edge=False, padding=(1, 1, 0, 1), collapse_padding=False)

@@ -112,7 +112,7 @@ def returned_objects():
         bots = ["best", "easy", "random"]
         outcome = rehydrate.arena("kuhn_poker", bots, games=12, executor=executor)
         census = rehydrate.census("uptake(small)", 1, out="deals.parquet", executor=executor)
-        sweep = rehydrate.sweep("runger", {"players": [2]}, games=2, executor=executor)
+        sweep = rehydrate.sweep("runger", {"players": [2]}, games=2, solve=False, executor=executor)
     env = rehydrate.vector_env("gin_rummy", 1)
     objects = {
         "arena": outcome,
