@@ -18,7 +18,7 @@ from rehydrate_solvers.arena.watching import Watched
 from rehydrate_solvers.bots.levels import LEVELS, level_with
 from rehydrate_solvers.budget import on_one_core
 
-SETTING_SEED, TESTING_SEED, THINKING = 100, 1, ThinkingTime(simulations=2)
+SETTING_SEED, TESTING_SEED, THINKING = 100, 3, ThinkingTime(simulations=2)
 PAIRS = list(itertools.pairwise(reversed(LEVELS)))
 SLIPS = np.linspace(0.02, 1, 50)
 POSITIONS = 200  # whose values give the cost of each slip
@@ -27,8 +27,8 @@ MOST_LOST = {"hard": 0.25, "medium": 0.5, "easy": 0.75}
 STEPS = {"hard": 1, "medium": 2.2, "easy": 3.8}
 WIDEST_STEP = 0.45  # standard deviations of a game's result: about seven wins in ten
 POWER = 3.8  # standard errors in a step
-PILOT_SECONDS, PAIR_SECONDS = 10, 40  # of CPU time
-FEWEST_GAMES, MOST_GAMES = 72, 1200
+PILOT_SECONDS, PAIR_SECONDS = 6, 35  # of CPU time
+FEWEST_GAMES, MOST_GAMES = 120, 1200
 
 
 class Straying(OwnBots):
@@ -60,8 +60,13 @@ def shares_lost(game):
 
 
 def match(game, slips, seed):
-    makers = [Straying(game, slip) for slip in slips]
-    return MatchRunner(game, None, makers, seed).warmed_up()
+    """The first bot's returns in a deal, by seat.
+
+    A seat draws the same lots in each game, so two levels play alike until one slips alone.
+    """
+    runner = MatchRunner(game, None, [Straying(game, slip) for slip in slips], seed).warmed_up()
+    orders = seatings(game.num_players(), 2)
+    return lambda deal: [runner.play_game(deal, 0, order)[order.index(0)] for order in orders]
 
 
 def set_levels(row, budget, executor):
@@ -69,16 +74,16 @@ def set_levels(row, budget, executor):
     with on_one_core():
         shares = shares_lost(game)
         slip = float(np.interp(MOST_LOST["hard"], shares, SLIPS))
-        runner, results, seats = match(game, (0, slip), SETTING_SEED), [], game.num_players()
+        play, results, seats = match(game, (0, slip), SETTING_SEED), [], game.num_players()
         began = time.thread_time()
-        while time.thread_time() - began < PILOT_SECONDS or len(results) < FEWEST_GAMES / 2:
+        while time.thread_time() - began < PILOT_SECONDS or len(results) < FEWEST_GAMES / 5:
             budget.report("A pilot match", detail=f"{len(results):,} games")
-            results += runner.play_deal(len(results)).by_seat[0].tolist()
+            results += play(len(results))
     pace = (time.thread_time() - began) / len(results)
     step = max(np.mean(results), 1e-3) / max(np.std(results), 1e-3)
     share = MOST_LOST["hard"] * min(1, WIDEST_STEP / min(step, 4))
     # A pilot that was lucky must not make the test too short.
-    wanted = (POWER / min(max(step - 1 / math.sqrt(len(results)), 0.01), WIDEST_STEP)) ** 2
+    wanted = (POWER / min(max(step - 1.7 / math.sqrt(len(results)), 0.01), WIDEST_STEP)) ** 2
     games = max(min(wanted, PAIR_SECONDS / pace, MOST_GAMES), FEWEST_GAMES)
     slips = {
         level: round(float(np.interp(min(share * STEPS[level], most), shares, SLIPS)), 2)
@@ -90,13 +95,13 @@ def set_levels(row, budget, executor):
 def test_levels(row, budget, executor):
     game, found = rehydrate.load_game(row["setting"]), {"seed": TESTING_SEED}
     slips, limits = {"best": 0, "random": 1} | row, (game.min_utility(), game.max_utility())
-    deals = row["games"] // len(seatings(game.num_players(), 2))
+    deals = row["games"] // game.num_players()
     for upper, lower in PAIRS:
         with on_one_core():
-            runner, means = match(game, (slips[upper], slips[lower]), TESTING_SEED), []
+            play, means = match(game, (slips[upper], slips[lower]), TESTING_SEED), []
             for deal in range(deals):
                 budget.report(f"{upper} against {lower}", deal, deals)
-                means.append(runner.play_deal(deal).means[0])
+                means.append(np.mean(play(deal)))
         found |= cells(f"{upper}_v_{lower}", standing(upper, means, limits))
     return found
 

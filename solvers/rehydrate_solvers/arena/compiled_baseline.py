@@ -101,7 +101,7 @@ def _select(
         bound = figures[node, TOTAL] / figures[node, VISITS] + exploration * doubt
         if not untried and bound > highest:
             chosen, highest = action, bound
-    return np.int64(chosen)
+    return int(np.int64(chosen))
 
 
 @kernel

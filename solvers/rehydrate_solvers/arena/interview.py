@@ -1,7 +1,7 @@
 """A bot's strategy over a game's whole tree, and the response to it."""
 
 import random
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyspiel
@@ -9,12 +9,29 @@ import pyspiel
 from rehydrate_solvers.arena.players import BotMaker
 from rehydrate_solvers.bots.habits import MOST_LEAKS, Habits
 from rehydrate_solvers.budget import Budget, Stopped
-from rehydrate_solvers.sequence_form.best_response import certify, plan_of, regrets
+from rehydrate_solvers.request import Request
+from rehydrate_solvers.sequence_form.best_response import (
+    TREMBLE,
+    certify,
+    normalised,
+    plan_of,
+    regrets,
+)
 from rehydrate_solvers.sequence_form.build import walk
+from rehydrate_solvers.sequence_form.response import best_response, restricted_response
+from rehydrate_solvers.sequence_form.solve import Problem, certified_table
 from rehydrate_solvers.specialists.protocol import Leak
 from rehydrate_solvers.tables.rows import Array
+from rehydrate_solvers.tables.table import StrategyTable
 
 MOST_MISTAKES, LONGEST_KEY = 50_000, 160
+
+
+class Answer(NamedTuple):
+    strategy: Array  # the bot's
+    response: Array
+    gains: list[float]  # of the response: the true one, or unbiased samples
+    by_seat: list[float] | None  # the gains of a best response, if they are exact
 
 
 class Interview:
@@ -51,15 +68,38 @@ class Interview:
             reach[own] = above * strategy[own]
         return strategy
 
-    def samples(self, seed: int, count: int) -> Iterator[Array]:
-        rng = random.Random(seed)
-        return (self.strategy(int(rng.random() * 2**31), done, count) for done in range(count))
+    def answer(self, seed: int, samples: int, safety: float) -> Answer:
+        """`samples` are for a bot that only moves."""
+        form, rng = self.form, random.Random(seed)
+        if self.maker.tells_odds(self.maker.bot(0, 0)):
+            strategy = self.strategy(seed)
+            response = self._response(plan_of(form, strategy), 1e-9, safety)
+            seats = (form.set_player == player for player in range(form.players))
+            by_seat = [
+                certify(form, strategy, free).exploitability * form.players for free in seats
+            ]
+            return Answer(strategy, response, [self.gain(response, strategy)], by_seat)
+        # The response is fitted to other answers than it is scored on, or it would fit their noise.
+        seeds, fitted = [int(rng.random() * 2**31) for _ in range(samples)], (samples + 1) // 2
+        answers = (self.strategy(own, done, samples) for done, own in enumerate(seeds))
+        plan = np.asarray(sum(plan_of(form, next(answers)) for _ in range(fitted))) / fitted
+        response = self._response(plan, TREMBLE, safety)
+        gains = [self.gain(response, strategy) for strategy in answers]
+        return Answer(normalised(form, plan), response, gains, None)
 
-    def best_gains(self, strategy: Array) -> list[float]:
-        """What a best response gains over the bot's own play, in each seat."""
-        form = self.form
-        seats = (form.set_player == player for player in range(form.players))
-        return [certify(form, strategy, free).exploitability * form.players for free in seats]
+    def _response(self, plan: Array, tremble: float, safety: float) -> Array:
+        if not safety:
+            return best_response(self.form, plan, tremble)
+        request = Request(self.maker.game)
+        return restricted_response(request, self.form, plan, safety, self.budget)
+
+    def risk(self, answer: Answer) -> float:
+        return certify(self.form, answer.response).exploitability
+
+    def table(self, answer: Answer) -> StrategyTable:
+        problem = Problem.unlocked(Request(self.maker.game), self.form)
+        settings = {"against": self.maker.spec.name}
+        return certified_table(problem, answer.response, "response", settings)
 
     def gain(self, response: Array, strategy: Array) -> float:
         """What this response gains, as a mean over the seats."""
@@ -70,11 +110,11 @@ class Interview:
         )
         return (won - sum(certify(form, strategy).values)) / form.players
 
-    def leaks(self, response: Array, strategy: Array) -> list[Leak]:
+    def leaks(self, answer: Answer) -> list[Leak]:
         """What the bot would save against this response by another move, one position at a time."""
         form, habits = self.form, Habits()
         for own in self._seats:
-            both = np.where(own, response, strategy)
+            both = np.where(own, answer.response, answer.strategy)
             regret, best = regrets(form, both)
             costs = np.where(own, 0, regret * plan_of(form, both)) / form.players
             for sequence in np.argsort(-costs)[: min(MOST_MISTAKES, np.sum(costs > 1e-12))]:

@@ -15,7 +15,7 @@ from rehydrate_games.errors import RehydrateError, quoted, unknown
 from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_games.registry import open_spiel_errors
+from rehydrate_solvers.arena import contract
 from rehydrate_solvers.arena.baselines import BASELINES, Baseline, check_baseline
 from rehydrate_solvers.bots.adviser import USUAL_SECONDS
 from rehydrate_solvers.bots.bot import Bot
@@ -117,7 +117,7 @@ class BotMaker:
     def odds(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
         """The probability of each legal action, for a bot that tells them."""
         with self.blamed():
-            return _policy_odds(bot, state, player)
+            return contract.odds_of(bot, state, player)
 
     def ask(self, bot: Any, state: pyspiel.State, player: int) -> list[float]:
         """The odds at a position out of order. A bot that only moves gives one sample of them."""
@@ -240,37 +240,16 @@ class Outsiders(BotMaker):
                 f"{cannot} Its module needs a function {attribute}(game, player, seed)."
             )
 
-    def is_native(self, bot: Any) -> bool:
-        return native.is_native(bot.policy if isinstance(bot, _PolicyBot) else bot)
-
     def begin(self, bot: Any, state: pyspiel.State) -> None:
         with self.blamed():
-            if native.is_native(bot) and not state.is_initial_state():
-                bot.restart_at(state)
-            elif _overrides(bot, "restart_at") and not native.is_native(bot):
-                with contextlib.suppress(NotImplementedError):
-                    bot.restart_at(state.clone())
-            elif hasattr(bot, "restart") and state.is_initial_state():
-                bot.restart()
+            contract.restart(bot, state)
 
     def starts_anywhere(self, bot: Any) -> bool:
-        if not native.is_native(bot):
-            return not (_overrides(bot, "inform_action") or _overrides(bot, "inform_actions"))
-        state = spiel.past_chance(self.game.new_initial_state(), random.Random(0))
-        try:
-            with open_spiel_errors("restart"):
-                bot.restart_at(state)
-        except RehydrateError:
-            return False
-        return True
+        return contract.starts_anywhere(bot, self.game)
 
     def inform(self, bot: Any, state: pyspiel.State, actions: list[int]) -> None:
         with self.blamed():
-            if state.is_simultaneous_node():
-                if hasattr(bot, "inform_actions"):
-                    bot.inform_actions(state.clone(), actions)
-            elif hasattr(bot, "inform_action"):
-                bot.inform_action(state.clone(), state.current_player(), *actions)
+            contract.inform(bot, state, actions)
 
     def _new(self, player: int, seed: int) -> Any:
         bot = self._factory(self.game, player, seed)
@@ -278,36 +257,7 @@ class Outsiders(BotMaker):
             return bot
         if not hasattr(bot, "action_probabilities"):
             raise RehydrateError("Its factory must return a bot with `step`, or a policy.")
-        return _PolicyBot(bot, player, seed)
-
-
-class _PolicyBot:
-    def __init__(self, policy: Any, player: int, seed: int) -> None:
-        self.policy, self._player, self._rng = policy, player, random.Random(seed)
-
-    def action_probabilities(self, state: pyspiel.State, player: int) -> dict[int, float]:
-        return native.probabilities(self.policy, state, player)
-
-    def step(self, state: pyspiel.State) -> int:
-        actions = spiel.actions_of(state, self._player)
-        odds = _policy_odds(self, state, self._player)
-        return spiel.draw(zip(actions, odds, strict=True), self._rng)
-
-
-def _overrides(bot: Any, method: str) -> bool:
-    usual = getattr(pyspiel.Bot, method)
-    return hasattr(bot, method) and getattr(type(bot), method, None) is not usual
-
-
-def _policy_odds(policy: Any, state: pyspiel.State, player: int) -> list[float]:
-    legal = spiel.actions_of(state, player)
-    told = policy.action_probabilities(state, player)
-    odds = [float(told.get(action, 0.0)) for action in legal]
-    if not (min(odds) >= 0 and abs(sum(odds) - 1) < 1e-4):
-        raise RehydrateError(
-            f"Its probabilities {quoted(told)} do not add up to 1 over the legal actions."
-        )
-    return [probability / sum(odds) for probability in odds]
+        return contract.PolicyBot(bot, player, seed)
 
 
 def _checked_action(action: Any, legal: Sequence[int]) -> int:

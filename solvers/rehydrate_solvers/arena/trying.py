@@ -3,8 +3,9 @@
 import random
 from collections.abc import Sequence
 
+from rehydrate_solvers.arena import contract
 from rehydrate_solvers.arena.match import MatchRunner
-from rehydrate_solvers.arena.players import BotMaker, Outsiders
+from rehydrate_solvers.arena.players import BotMaker
 from rehydrate_solvers.support import native, spiel
 
 TRIAL_STEPS = 300
@@ -24,6 +25,6 @@ def try_out(maker: BotMaker, seats: Sequence[int]) -> None:
         if len(seats) == maker.game.num_players():
             MatchRunner(maker.game, None, [maker, maker], 0).play_deal(0)
 
-    if isinstance(maker, Outsiders) and maker.is_native(maker.bot(seats[0], 0)):
+    if maker.is_outsider and contract.is_native(maker.bot(seats[0], 0)):
         with maker.blamed():
             native.check_survives(play_at_random)

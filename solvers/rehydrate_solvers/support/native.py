@@ -32,9 +32,9 @@ def step(bot: Any, state: pyspiel.State) -> Any:
 def probabilities(policy: Any, state: pyspiel.State, player: int) -> dict[int, float]:
     if not is_native(policy):
         return dict(policy.action_probabilities(state, player))
-    if state.is_simultaneous_node():
-        return dict(policy.get_state_policy(state, player))
-    return dict(policy.get_state_policy(state))
+    if state.is_simultaneous_node():  # a subclass hides these forms of the method
+        return dict(pyspiel.Policy.get_state_policy(policy, state, player))
+    return dict(pyspiel.Policy.get_state_policy(policy, state))
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 import concurrent.futures
 import contextlib
-import importlib.util
+import importlib
 import json
 import os
 import re
@@ -203,6 +203,7 @@ def test_a_scheduler_that_does_not_answer_and_a_missing_extra_are_explained(run,
         ("arena kuhn_poker ismcts random random --simulations=3", ["Rating", "ran 3.0 simul"]),
         ("arena kuhn_poker random random --games=1", ["needs two deals", "2 games"]),
         ("exploit kuhn_poker random", ["0.4583", "0.375 as player 0", "exact"]),
+        ("exploit kuhn_poker random --safety=0.5", ["safety 0.5", "Risk", "in place of"]),
         ("exploit kuhn_poker random --probe=random", ["proves nothing", "100 games against"]),
         ("census uptake(small) --deals=5", ["5 exact", "█", "Wrote census-uptake-rows=2"]),
     ],
@@ -215,25 +216,20 @@ def test_reports(run, monkeypatch, command, shown):
     assert json.loads(run(*command.split(), "--json")[1])["fault"] is None
 
 
-def test_the_evidence_table_is_saved_and_each_missed_target_is_named():
-    spec = importlib.util.spec_from_file_location("strength", ROOT / "benchmarks" / "strength.py")
-    strength = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(strength)
-    assert [strength.one_round(name) for name in ("uptake", "poker_menteur")] == [
+def test_the_evidence_is_saved_and_each_game_that_is_not_clear_is_named(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    evidence, strength = map(importlib.import_module, ("evidence", "strength"))
+    assert [evidence.one_round(name) for name in ("uptake", "poker_menteur")] == [
         "uptake",
         "poker_menteur(target=1)",
     ]
-    good = {"game": "liar", "games": 200, "peer_simulations": 50}
-    good |= {"best_v_peer_ms": 5, "best_v_peer_rival_ms": 5}
-    for place, (bot, rival) in enumerate(strength.PAIRINGS, start=2):
-        ends = {"": 0.0, "_low": -0.1, "_high": 0.1}
-        good |= {f"{bot}_v_{rival}{end}": place / 10 + shift for end, shift in ends.items()}
-    bad = good | {"game": "ohio", "best_v_peer_low": -0.4, "best_v_peer_high": -0.1}
-    strength.write_rows(Path("table.csv"), {"ohio": bad, "liar": good})
-    assert strength.read_rows(Path("table.csv")) == {"liar": good, "ohio": bad}
-    missed = [line for line in strength.summary([good, bad]) if line.startswith("MISSED")]
-    assert [line.split(maxsplit=1)[1] for line in missed] == [
-        "Every game has a row: 2 do.",
-        "best beats the peer in at least 2: 1.",
-        "best loses to the peer in none.",
-    ]
+    good = {"game": "liar", "peer_simulations": 50} | evidence.cells("best_v_peer", ("", 2, 1, 3))
+    bad = good | {"game": "ohio"} | evidence.cells("best_v_peer", ("", -2, -3, -1))
+    bad |= evidence.cells("response", ("", 0.5, 0.25, 0.75))
+    evidence.write_rows(Path("table.csv"), {"ohio": bad, "liar": good})
+    assert evidence.read_rows(Path("table.csv")) == {"liar": good, "ohio": bad}
+    summary = "\n".join(strength.summary([good, bad]))
+    assert "in 1 of 2 games and loses in 1" in summary
+    assert "ohio: -2.00 (-3.00 to -1.00)" in summary
+    assert "ohio: +0.50" in summary
+    assert "liar" not in summary

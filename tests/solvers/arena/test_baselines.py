@@ -12,6 +12,8 @@ import rehydrate
 from helpers import movers, random_game
 from rehydrate_solvers.arena import baselines
 from rehydrate_solvers.arena.baselines import Baseline, baseline_for
+from rehydrate_solvers.arena.compiled_baseline import CompiledBaseline
+from rehydrate_solvers.simulators import simulation_of
 from rehydrate_solvers.support.spiel import state_after
 
 
@@ -76,3 +78,23 @@ def test_it_gets_the_time_allowed_or_as_much_as_its_rival_takes(
     monkeypatch.setattr(baselines, "determinizer_of", lambda *seat: taking(1.0, resample(*seat)))
     outcome = arena("kuhn_poker", ["mine:rival", "ismcts"], games=4, think_seconds=10)
     assert [pace[:2] for pace in outcome.paces] == [(rival_seconds, None), (simulations,) * 2]
+
+
+def test_it_runs_the_least_simulations_however_short_its_time():
+    game = rehydrate.load_game("tic_tac_toe")
+    bot = Baseline(game, "ismcts", lambda: 1e-9, None, 0, 0, least=30)
+    bot.step(game.new_initial_state())
+    assert bot.simulations == 30
+
+
+@pytest.mark.parametrize("name", ["german_whist", "thirty_one"])
+def test_on_a_simulator_it_never_peeks_and_beats_random(name):
+    game, rng = rehydrate.load_game(name), random.Random(0)
+    turns = [s for s in random_game(game, rng)[:150] if movers(s) and len(s.legal_actions()) > 1]
+    for state in rng.sample(turns, 4):
+        twin = state.resample_from_infostate(state.current_player(), rng.random)
+        first, second = (CompiledBaseline(simulation_of(game), None, 200, 0) for _ in range(2))
+        assert first.step(state) == second.step(twin)
+    outcome = arena(game, ["ismcts", "random"], games=24, simulations=200)
+    assert outcome.standings[0].low > 0
+    assert outcome.paces[0].simulations == 200

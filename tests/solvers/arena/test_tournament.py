@@ -183,3 +183,19 @@ def test_work_on_one_core_counts_cpu_time_and_starts_no_threads(monkeypatch):
     with on_one_core():
         assert (Budget().elapsed, thread_count()) == (100, 1)
     assert (Budget(seconds=99).spent, thread_count()) == (False, 3)
+
+
+def test_returns_by_seat_are_those_of_that_seat(mine):
+    # The first player wins this game when both take the first free cell.
+    outcome = run(Tournament("tic_tac_toe", ("mine:first", "mine:listens"), games=4))
+    assert [[seat.mean for seat in seats] for seats in outcome.by_seat] == [[1, -1], [1, -1]]
+    assert len(outcome) == 5  # programs unpack it
+
+
+def test_the_share_of_a_tables_moves_that_it_held():
+    rehydrate.solve("leduc_poker", method="mccfr", iterations=3, out="thin.safetensors")
+    rehydrate.solve("leduc_poker", iterations=3, out="whole.safetensors")
+    bots, thinking = ("thin.safetensors", "whole.safetensors", "random"), ThinkingTime(None, 2)
+    thin, whole, level = run(Tournament("leduc_poker", bots, 60, 0, thinking)).table_shares
+    assert (whole, level) == (1, None)
+    assert 0 <= thin < 0.5
