@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rehydrate
-from helpers import ROOT, all_states, random_game
+from helpers import ROOT, all_states, labels, random_game
 from rehydrate import RehydrateError
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
@@ -281,6 +281,18 @@ def test_advice_after_a_move_that_the_strategy_never_makes_is_an_estimate():
     table = rehydrate.solve("put(deal=4S-4H-4D-3S-5S-6S)", after="4,put,see,3,5")
     assert any("estimate" in note for note in table.header.evidence["notes"])
     assert rehydrate.make_bot(table.game, 0).advise(table.root())[0].status == "estimated"
+
+
+def test_advice_after_a_move_that_the_other_seat_never_makes_is_an_estimate():
+    """Nobody puts before the first lead and then leads a 2."""
+    state = rehydrate.load_game("put").new_initial_state()
+    for rank in (0, 1, 11, 8, 11, 12):
+        state.apply_action(rank)
+    bot = rehydrate.make_bot("put", 1)
+    assert bot.advise(state.child(11))[0].status == "bounded"
+    for move in ("put", "see", "play 2"):
+        state.apply_action(labels(state)[move])
+    assert bot.advise(state)[0].status == "estimated"
 
 
 def test_solve_answers_in_mid_game_from_the_movers_cards_alone():
