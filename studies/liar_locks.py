@@ -16,7 +16,7 @@ from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
 from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.specialists.liar.cuts import PublicNode, plain_moves
+from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.folding import fold, roots
 from rehydrate_solvers.specialists.liar.proof import EVERY_STEP, Response
 from rehydrate_solvers.specialists.liar.public import ANSWER, VERDICT
@@ -49,7 +49,8 @@ def challenge_by_die(public, hand):
     out_of_sight = (public.subject & public.unseen - hand).bit_count()
     if questions(public) <= 2 and out_of_sight == 2 and public.answers[1][-1][1] == 1:
         return {ACCEPT: 5 / 6, CHALLENGE: 1 / 6}
-    return dict.fromkeys(plain_moves(public, hand), 1.0)
+    others = filter(public.could_hold, public.other_hands(hand))
+    return {CHALLENGE if all(public.wins(CHALLENGE, hand, o) for o in others) else ACCEPT: 1.0}
 
 
 def questions(public):

@@ -10,6 +10,7 @@ import numpy as np
 import pyspiel
 
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_solvers.support.slips import slip_weight
 from rehydrate_solvers.tables.cache import results_folder
 
 
@@ -21,8 +22,8 @@ class Level(NamedTuple):
         """Small mistakes are likelier than gross ones. An unvalued move counts as the worst."""
         known = [value for value in values if value is not None] or [0.0]
         best, worst = max(known), min(known)
-        heat = self.temperature * (best - worst or 1.0)
-        weights = [math.exp(((worst if v is None else v) - best) / heat) for v in values]
+        filled = [worst if value is None else value for value in values]
+        weights = [slip_weight(value, best, worst, self.temperature) for value in filled]
         return [weight / sum(weights) for weight in weights]
 
 

@@ -1,5 +1,6 @@
 """Liar!: solve the folded and cut game, then prove the result in the real one."""
 
+import functools
 import math
 from collections.abc import Iterator
 
@@ -10,16 +11,18 @@ from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.specialists.liar.cuts import PublicNode
 from rehydrate_solvers.specialists.liar.folding import roots, unlike_moves
+from rehydrate_solvers.specialists.liar.positions import RESPONSE, Advice, Position, Replies
 from rehydrate_solvers.specialists.liar.public import ends_game
 from rehydrate_solvers.specialists.liar.strategy import Strategy
 from rehydrate_solvers.specialists.liar.symmetry import cards_in
-from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.specialists.protocol import Opponent, Response, Specialist
 from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Row
 from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
 
 MOST_SETS, MOST_SETS_UNASKED = 2_000_000, 12_000
+MOST_CARDS_TO_WALK = 12  # the compiled walk has arrays by every set of cards
 
 
 def specialist(game: CardGame, table: StrategyTable | None) -> Specialist | None:
@@ -52,6 +55,8 @@ class LiarSpecialist(Specialist):
         assert isinstance(game.settings, LiarSettings)
         self.settings = game.settings
         self.strategy = None if table is None else Strategy(table.extras)
+        self.replies = Replies(table.extras) if table and RESPONSE in table.extras else None
+        self._label = functools.cache(game.opening.label)
 
     def solve(self, driver: Driver) -> Steps:
         from rehydrate_solvers.specialists.liar.solve import solve
@@ -64,27 +69,48 @@ class LiarSpecialist(Specialist):
         assert self.table is not None
         return check(self.table, budget, quick)
 
+    def best_response(self, opponent: Opponent, budget: Budget, exact: bool) -> Response | None:
+        own = opponent.table if opponent.table and opponent.table.specialist else None
+        table = own or self._solved_table()
+        if table is None or len(self.settings.deck) > MOST_CARDS_TO_WALK:
+            return None
+        from rehydrate_solvers.specialists.liar.response import Responder
+
+        responder, is_response = Responder(table, budget), RESPONSE in table.extras
+        is_random = opponent.slip == 1 and math.isinf(opponent.temperature)
+        # A response has no values of its own, by which the walk could tell how a level slips.
+        is_known = is_random or (own is not None and not (is_response and opponent.slip))
+        return (exact and is_known and responder.exactly(opponent)) or responder.by_asking(opponent)
+
     def answer(self, position: Liar, player: int, budget: Budget) -> Answer | None:
+        if (table := self._solved_table()) is None:
+            return None
+        actions = tuple([entry[1] for entry in position.log if entry[0] >= 0])
+        face_up, hand = self._mask(position.deal.piles[0].cards), self._mask(position.hands[player])
+        least, frames = Position(face_up, actions, hand).least(self.settings)
+        legal = list(position.legal_actions())
+        replies = self.replies.odds(least, frames) if self.replies else {}
+        if replies and replies.keys() <= set(legal):
+            odds, values = [replies.get(a, 0.0) for a in legal], [math.nan] * len(legal)
+            is_covered = False
+        else:
+            by_action, worth, is_covered = self._advice.at(least)
+            images = [frames[0].actions[action] for action in legal]
+            odds, values = [by_action.get(a, 0.0) for a in images], [worth[a] for a in images]
+        labels = [self._label(action) for action in legal]
+        row = Row(player, position.information_state_string(player), legal, labels, odds, values)
+        return Answer(row, table.status if is_covered else "estimated")
+
+    def _solved_table(self) -> StrategyTable | None:
         if self.table is None and rough_sets(self.settings) <= MOST_SETS_UNASKED:
             self.table = self.solved_unasked()
             self.strategy = Strategy(self.table.extras)
-        if self.table is None or self.strategy is None:
-            return None
-        actions = [action for actor, action, *_ in position.log if actor >= 0]
-        nodes = [PublicNode.root(self.settings, self._mask(position.deal.piles[0].cards))]
-        for action in actions:
-            nodes.append(nodes[-1].child(action))
-        hand = self._mask(position.hands[player])
-        legal, odds = nodes[-1].public.moves(hand), dict(self.strategy.odds(nodes[-1], hand))
-        row = Row(
-            player,
-            position.information_state_string(player),
-            list(legal),
-            [position.label(action) for action in legal],
-            [odds.get(action, 0.0) for action in legal],
-            self.strategy.values(nodes, actions, hand),
-        )
-        return Answer(row, self.table.status)
+        return self.table
+
+    @functools.cached_property
+    def _advice(self) -> Advice:
+        assert self.strategy is not None
+        return Advice(self.settings, self.strategy)
 
     def rows(self) -> Iterator[Row]:
         """One of each class of like choices in the cut tree, with the moves that it keeps."""
@@ -95,7 +121,7 @@ class LiarSpecialist(Specialist):
 
     def _rows_below(self, node: PublicNode, history: str, seen: set[int]) -> Iterator[Row]:
         assert self.strategy is not None
-        player, label = node.public.mover, self.game.opening.label
+        player, label = node.public.mover, self._label
         for hand, moves in node.kept.items():
             if len(moves) > 1 and (key := node.choice(hand)[0]) not in seen:
                 seen.add(key)

@@ -27,8 +27,6 @@ ACTION_BASE, HAND_BASE = 131, 1 << 20
 class PublicNode:
     """A public history. It may leave the cut tree, and then `kept` is empty."""
 
-    __slots__ = ("frames", "is_quiet", "kept", "others", "path", "public")
-
     def __init__(
         self,
         public: Public,
@@ -36,18 +34,27 @@ class PublicNode:
         others: Iterable[int],
         frames: list[Symmetry],
         path: int,
-        is_quiet: bool = False,
+        before: "PublicNode | None" = None,
+        last: int = 0,
     ) -> None:
         self.public = public
+        self.before, self.last = before, last  # the node and the action that led here
         self.others = set(others)  # the hands that the cut tree allows the player not to move
         self.frames = frames  # the symmetries that turn this history into the least like one
         self.path = path  # a number for that least history
         # An ask that only shows a card, since its answer and verdict are forced.
         cuts = public.settings.challenge == "last"
-        self.is_quiet = cuts and public.sizes == (2, 2) if public.step == TURN else is_quiet
+        self.is_quiet: bool = cuts and public.sizes == (2, 2)
+        if before is not None and public.step != TURN:
+            self.is_quiet = before.is_quiet
         must_guess = cuts and public.sizes in ((1, 0), (1, 1), (2, 1))
         # The mover's hands that the cut tree allows, each with its moves there.
         self.kept = {hand: moves for hand in hands if (moves := self._moves(hand, must_guess))}
+        self._children: dict[int, PublicNode] = {}
+        # By hand: what the one strategy that reads this node has worked out.
+        self.odds: dict[int, dict[int, float]] = {}
+        self.credit: dict[int, float] = {}
+        self.worth: dict[int, float] = {}
 
     @classmethod
     def root(cls, settings: LiarSettings, face_up: int) -> "PublicNode":
@@ -69,7 +76,13 @@ class PublicNode:
         moved = [hand_after(hand, action) for hand, moves in self.kept.items() if action in moves]
         public = self.public.after(action)
         waiting = [hand for hand in self.others if hand & public.unseen == hand]
-        return type(self)(public, waiting, moved, frames, path, self.is_quiet)
+        return type(self)(public, waiting, moved, frames, path, self, action)
+
+    def next(self, action: int) -> "PublicNode":
+        """A child that is kept for the next time."""
+        if action not in self._children:
+            self._children[action] = self.child(action)
+        return self._children[action]
 
     def least_like(self, action: int, frames: list[Symmetry]) -> int:
         """The least image of an ask or a guess. A quiet ask is the same for suit and rank."""
@@ -105,16 +118,3 @@ class PublicNode:
             return (public.truth(hand),) if self.is_quiet else public.moves(hand)
         caught = sum([public.wins(CHALLENGE, hand, other) for other in others])
         return (ACCEPT,) * (caught < len(others)) + (CHALLENGE,) * (caught > 0)
-
-
-def plain_moves(public: Public, hand: int) -> tuple[int, ...]:
-    """How to play outside the cut tree, choosing evenly: be honest, trust, and guess at once.
-
-    Whoever left the tree had a move at least as good, so nothing cleverer is needed.
-    """
-    if public.step == ANSWER:
-        return (public.truth(hand),)
-    others = [other for other in public.other_hands(hand) if public.could_hold(other)]
-    if public.step == TURN:
-        return guesses(sum([public.unseen - hand - other for other in others]))
-    return (CHALLENGE,) if all(public.wins(CHALLENGE, hand, o) for o in others) else (ACCEPT,)

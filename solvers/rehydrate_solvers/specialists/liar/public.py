@@ -37,9 +37,12 @@ def card_of(action: int) -> int:
     return 1 << (action - FIRST_CARD_ACTION) // 3
 
 
+def is_guess(action: int) -> bool:
+    return action >= FIRST_CARD_ACTION and (action - FIRST_CARD_ACTION) % 3 == GUESS
+
+
 def ends_game(action: int) -> bool:
-    is_guess = action >= FIRST_CARD_ACTION and (action - FIRST_CARD_ACTION) % 3 == GUESS
-    return is_guess or action == CHALLENGE
+    return action == CHALLENGE or is_guess(action)
 
 
 class Public(NamedTuple):
@@ -61,7 +64,7 @@ class Public(NamedTuple):
             return tuple(sorted(asks(hand) + guesses(self.unseen - hand)))
         if self.step == VERDICT:
             return ACCEPT, CHALLENGE
-        if _lies(self.answers[0], hand) >= self.settings.lies:
+        if lies_in(self.answers[0], hand) >= self.settings.lies:
             return (self.truth(hand),)
         most = min(self.sizes[0], (self.unseen & self.subject).bit_count())
         return tuple(range(SAY, SAY + most + 1))
@@ -75,20 +78,20 @@ class Public(NamedTuple):
 
     def could_hold(self, other: int) -> bool:
         """Whether the other player's answers were legal with this hand."""
-        return _lies(self.answers[1], other) <= self.settings.lies
+        return lies_in(self.answers[1], other) <= self.settings.lies
 
     def wins(self, action: int, hand: int, other: int) -> bool:
         """Whether the mover's guess or challenge wins."""
         if action != CHALLENGE:
             return card_of(action) == self.unseen - hand - other
         covered = self.answers[1] if self.settings.challenge == "any" else self.answers[1][-1:]
-        return _lies(covered, other) > 0
+        return lies_in(covered, other) > 0
 
     def after(self, action: int) -> "Public":
         """After a move that does not end the game."""
         settings, unseen, (size, other_size), (own, others), mover, step, subject = self
         if step == TURN:
-            laid, subject = card_of(action), _subject(settings.suits, settings.ranks, action)
+            laid, subject = card_of(action), subjects(settings.suits, settings.ranks)[action]
             unseen, size = unseen - laid, size - 1
             own = tuple([(cards, count - bool(cards & laid)) for cards, count in own])
         elif step == ANSWER:
@@ -106,7 +109,7 @@ def _all_but_one(cards: int) -> tuple[int, ...]:
     return tuple(cards - (1 << card) for card in cards_in(cards))
 
 
-def _lies(answers: Answers, hand: int) -> int:
+def lies_in(answers: Answers, hand: int) -> int:
     lies = 0
     for cards, count in answers:
         lies += (hand & cards).bit_count() != count
@@ -114,9 +117,11 @@ def _lies(answers: Answers, hand: int) -> int:
 
 
 @functools.cache
-def _subject(suits: int, ranks: int, ask: int) -> int:
-    card, kind = divmod(ask - FIRST_CARD_ACTION, 3)
-    suit, rank = divmod(card, ranks)
-    if kind == ASK_SUIT:
-        return ((1 << ranks) - 1) << suit * ranks
-    return sum(1 << row * ranks + rank for row in range(suits))
+def subjects(suits: int, ranks: int) -> tuple[int, ...]:
+    """By action: the cards that an ask is about."""
+    found = [0] * (FIRST_CARD_ACTION + 3 * suits * ranks)
+    for card in range(suits * ranks):
+        (suit, rank), first = divmod(card, ranks), FIRST_CARD_ACTION + 3 * card
+        found[first + ASK_SUIT] = ((1 << ranks) - 1) << suit * ranks
+        found[first + ASK_RANK] = sum(1 << row * ranks + rank for row in range(suits))
+    return tuple(found)

@@ -5,17 +5,19 @@ import dataclasses
 
 import numpy as np
 
-from rehydrate_solvers.driver import Driver, Result, Step, Steps, TimeIsUp
+from rehydrate_solvers.driver import EXACT_WITHIN, Driver, Result, Step, Steps, TimeIsUp
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
 from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.specialists.liar.folding import fold
+from rehydrate_solvers.specialists.liar.folding import Folded, fold
 from rehydrate_solvers.specialists.liar.proof import prove
+from rehydrate_solvers.specialists.liar.punishing import PUNISHES_SLIPS, with_slips_punished
 from rehydrate_solvers.specialists.liar.strategy import Strategy
 from rehydrate_solvers.support.spiel import both_values
 from rehydrate_solvers.tables.rows import Array
 
 MOST_SEQUENCES_FOR_LP = 12_000  # about a second
+ROUNDING = 1e-8
 
 
 def solve(driver: Driver, name: str) -> Steps:
@@ -39,10 +41,13 @@ def solve(driver: Driver, name: str) -> Steps:
             evidence={"folded_sets": form.sets, "cut_exploitability": gap},
         )
 
+    def finished(result: Result) -> Result:
+        return _proved(result if budget.spent else _punishing(result, folded, driver), driver)
+
     if form.sequences <= MOST_SEQUENCES_FOR_LP and request.is_open_ended:
         from rehydrate_solvers.sequence_form.lp import solve_lp
 
-        return _proved(unproved(solve_lp(form, free, form.uniform(), budget), "lp", {}), driver)
+        return finished(unproved(solve_lp(form, free, form.uniform(), budget), "lp", {}))
     cfr = Cfr(form, VARIANTS["auto"], free, form.uniform())
     run = Convergence(cfr, driver, None if earlier is None else earlier.extras["resume.best"])
 
@@ -55,7 +60,24 @@ def solve(driver: Driver, name: str) -> Steps:
         yield from run.steps(so_far)
     result = so_far()
     yield Step("Proving it in the real game", so_far=lambda: result, timed=False)
-    return _proved(result, driver)
+    return finished(result)
+
+
+def _punishing(result: Result, folded: Folded, driver: Driver) -> Result:
+    """With sound play after slips, unless rounding would cost the table its status or target."""
+    old = np.concatenate([[1.0, 1.0], result.arrays["class_probability"]])
+    with driver.budget.apart("slips"):
+        strategy, values = with_slips_punished(folded.form, old, driver.budget)
+    gap = best_response.certify(folded.form, strategy).exploitability
+    before = result.evidence["cut_exploitability"]
+    promised = EXACT_WITHIN if result.by_exact_method else driver.request.goal
+    if gap > (promised if before <= promised else before + ROUNDING):
+        return result
+    return dataclasses.replace(
+        result,
+        arrays=result.arrays | folded.arrays(strategy, values),
+        evidence=result.evidence | {"cut_exploitability": gap, PUNISHES_SLIPS: True},
+    )
 
 
 def _proved(result: Result, driver: Driver) -> Result:

@@ -5,7 +5,9 @@ import numpy as np
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.specialists.liar.folding import fold
+from rehydrate_solvers.specialists.liar.positions import RESPONSE, RESPONSE_ARRAYS
 from rehydrate_solvers.specialists.liar.proof import prove
+from rehydrate_solvers.specialists.liar.punishing import PUNISHES_SLIPS, covered
 from rehydrate_solvers.specialists.liar.strategy import Strategy
 from rehydrate_solvers.support.spiel import both_values
 from rehydrate_solvers.tables.table import StrategyTable
@@ -29,12 +31,18 @@ def check(table: StrategyTable, budget: Budget, quick: bool) -> Verdict:
     ):
         return Verdict(["A set's probabilities are negative or do not sum to 1."])
 
+    if RESPONSE in table.extras:
+        return _check_response(table, stored, budget)
+
     values, gap = best_response.certify(form, strategy)
     verdict, true = Verdict(values=values), best_response.action_values(form, strategy)[2:]
     wrong = ~np.isclose(stored.value, true, rtol=0, atol=SINGLE_PRECISION, equal_nan=True)
+    evidence = table.header.evidence
+    if evidence.get(PUNISHES_SLIPS) is True:
+        is_covered = form.by_sequence(covered(form, strategy), True)[2:]
+        wrong = np.where(is_covered, wrong, ~(np.abs(stored.value) <= 1 + SINGLE_PRECISION))
     if wrong.any():
         verdict.faults.append(f"{wrong.sum()} action values are wrong.")
-    evidence = table.header.evidence
     stated = evidence.get("cut_exploitability", gap)
     verdict.faults += misstated("The cut game's exploitability", stated, gap, AGREE_WITHIN)
     if table.status == "estimated":
@@ -52,3 +60,16 @@ def check(table: StrategyTable, budget: Budget, quick: bool) -> Verdict:
         stated = evidence.get("best_responses", proof.best)
         verdict.faults += misstated("A best response's return", stated, proof.best, AGREE_WITHIN)
     return verdict
+
+
+def _check_response(table: StrategyTable, stored: Strategy, budget: Budget) -> Verdict:
+    from rehydrate_solvers.specialists.liar.kernel import Task
+    from rehydrate_solvers.specialists.liar.walker import Walker, pure_play
+
+    if table.status != "estimated":
+        return Verdict([f"A response to one bot cannot be {table.status}."])
+    play = pure_play(*(table.extras[name] for name in RESPONSE_ARRAYS))
+    walker = Walker(table.game.settings, stored)
+    value = walker.walk(play, play, Task(0), lambda _: budget.stop_if_interrupted()).value
+    unchecked = ["No exploitability is claimed, and the bot that it answers was not asked again."]
+    return Verdict(unchecked=unchecked, values=both_values(table.game, value))
