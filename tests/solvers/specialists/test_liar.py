@@ -7,14 +7,16 @@ import pytest
 import rehydrate
 from certifying import certified, with_changes
 from helpers import naive_returns, random_game, slow
+from rehydrate.analysis import shipped_table
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
+from rehydrate_solvers.sequence_form.best_response import certify
 from rehydrate_solvers.solve import Job
-from rehydrate_solvers.specialists.liar import cuts, symmetry
+from rehydrate_solvers.specialists.liar import cuts, solve, symmetry
 from rehydrate_solvers.specialists.liar.folding import fold
 from rehydrate_solvers.specialists.liar.proof import prove
 from rehydrate_solvers.specialists.liar.public import Public, ends_game
-from rehydrate_solvers.specialists.liar.strategy import Strategy
+from rehydrate_solvers.specialists.liar.strategy import ARRAYS, Strategy
 
 # By a sequence-form linear programme, in an independent program.
 REFERENCE = [
@@ -151,6 +153,54 @@ def test_the_shipped_table_is_solved_and_answers_after_any_play():
             assert bots[player].advise(state.resample_from_infostate(player, rng.random)) == advice
             going_on = [a for a in state.legal_actions() if not ends_game(a)]
             state.apply_action(rng.choice(going_on or state.legal_actions()))
+
+
+def test_after_a_lie_is_let_pass_the_coach_asks_what_will_show_the_card():
+    state = game("").new_initial_state()
+    cards = "QS KS KH JD JS JH QD KD QH"  # as `play` deals them with seed 18
+    deal = [f"deal {card}" for card in cards.split()]
+    for move in [*deal, "lay KH ask hearts", "say 0"]:
+        state.apply_action(state.string_to_action(move))
+    coach = rehydrate.make_bot(state.get_game(), 0)
+    assert [(m.probability, m.status) for m in coach.advise(state)] == [
+        (0, "bounded"),
+        (1, "bounded"),
+    ]
+    for move in ["accept", "lay KD ask diamonds", "say 0", "accept"]:
+        state.apply_action(state.string_to_action(move))
+    advice = coach.advise(state)
+    assert {move.status for move in advice} == {"estimated"}
+    # The lie is spent, and the hidden card is the jack or the queen of hearts.
+    played = {move.label: move.value for move in advice if move.probability}
+    assert played.keys() == {"lay QS ask queens", "lay JD ask jacks"}
+    assert min(played.values()) == max(move.value for move in advice) > 0.5
+
+
+def losses(table):
+    """By folded set: how far its mix is from its best-valued move."""
+    first, odds, values = (table.extras[name] for name in ARRAYS[1:])
+    return np.maximum.reduceat(values, first[:-1]) - np.add.reduceat(odds * values, first[:-1])
+
+
+def test_no_set_of_the_shipped_table_has_an_unsound_mix():
+    assert losses(shipped_table("liar")).max() <= 0.02
+
+
+def test_slips_are_punished_harder_at_no_cost_to_the_proof(monkeypatch):
+    request = {"game": game("suits=2,ranks=4"), "method": "specialist", "target": 1e-6}
+    sound = rehydrate.solve(**request)
+    monkeypatch.setattr(solve, "_punishing", lambda result, *_: result)
+    plain = rehydrate.solve(**request)
+    assert losses(sound).max() <= 0.02 < losses(plain).max()
+    assert sound.exploitability <= plain.exploitability + 1e-8
+    form = fold(sound.game.settings, Budget()).form
+
+    def won_from_random_play(table, seat):
+        own = np.concatenate([[1, 1], table.extras["class_probability"]])
+        seats = form.by_sequence(form.set_player == seat, True)
+        return certify(form, np.where(seats, own, form.uniform())).values[seat]
+
+    assert all(won_from_random_play(sound, s) > won_from_random_play(plain, s) for s in (0, 1))
 
 
 def test_the_keys_of_stored_tables_stay_as_they_are():

@@ -11,6 +11,7 @@ from rehydrate_games.liar import CHALLENGE, FIRST_CARD_ACTION, GUESS, SAY
 from rehydrate_solvers.specialists.liar.public import ANSWER, VERDICT, card_of, is_guess
 
 LIE_ODDS = 0.25  # against the truth, for a player whose moves the table cannot explain
+EARLY_GUESS = 0.5  # how often an opponent dares to guess while the mover holds several cards
 HOPE = 1e-6  # the least chance in a game that goes on, since the opponent may yet slip
 GRAIN = 1e7  # values are rounded, so that like moves tie whatever the order of a sum
 
@@ -106,7 +107,7 @@ def chance_by_asking(scene: Scene, hand: int, belief: Any, ask: int) -> float:
 def chance_after(scene: Scene, hand: int, laid: int, belief: Any, among: int) -> float:
     """Of winning with one of `among` hidden, if the opponent moves next.
 
-    They guess, or else show a card and leave the guess to the mover, whichever serves them better.
+    They show a card and leave the guess to the mover, or guess first if that serves them better.
     """
     missed = first = second = 0.0
     while among:
@@ -118,7 +119,8 @@ def chance_after(scene: Scene, hand: int, laid: int, belief: Any, among: int) ->
         if suspects > 1:
             missed += belief[card] * (1 - 1 / suspects)
             first, second = max(first, belief[card]), max(second, min(first, belief[card]))
-    return min(missed, first + second / max(ones(scene.unseen - hand) - 1, 1))
+    named = first + second / max(ones(scene.unseen - hand) - 1, 1)
+    return named - max(named - missed, 0.0) * (EARLY_GUESS if ones(hand - laid) > 1 else 1.0)
 
 
 def chance_of_a_lie(scene: Scene, hand: int, belief: Any) -> float:
