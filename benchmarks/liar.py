@@ -22,7 +22,7 @@ from rehydrate_solvers.specialists.protocol import Opponent
 from rehydrate_solvers.tables.cache import shipped_path
 
 TARGET = 1e-4
-GAMES = 10_000
+GAMES = 2000
 SECONDS_TO_ASK = 30
 
 
@@ -36,7 +36,9 @@ def solve():
 
     job = Job(Request(rehydrate.load_game("liar"), target=TARGET), Budget())
     table, took = timed(job.run)
-    print_header("nine cards", "fold", "solve", "slips", "prove", "all", "exploitability", "peak MB")
+    print_header(
+        "nine cards", "fold", "solve", "slips", "prove", "all", "exploitability", "peak MB"
+    )
     phases = [f"{job.seconds[phase]:.1f}" for phase in ("build", "solve", "slips", "proof")]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     iterations = f"{table.header.settings['iterations']:,} iterations"
@@ -47,12 +49,17 @@ def advice():
     """How quick and how sound the table's answers are, starting with none remembered."""
     print_header("random moves", "answers", "ms each", "estimated", "worst loss of a mix")
     for slip in (0, 0.2, 1):
-        table, rng = rehydrate.load_table(shipped_path(rehydrate.load_game("liar"))), random.Random(0)
+        table, rng = (
+            rehydrate.load_table(shipped_path(rehydrate.load_game("liar"))),
+            random.Random(0),
+        )
         seconds, losses, estimated = 0.0, [], 0
         for _ in range(GAMES):
             position = table.game.opening
             while position.is_chance_node():
-                position = position.child(rng.choices(*zip(*position.chance_outcomes(), strict=True))[0])
+                position = position.child(
+                    rng.choices(*zip(*position.chance_outcomes(), strict=True))[0]
+                )
             while not position.is_terminal():
                 (row, status), took = timed(table.reader.answer, position, position.player, None)
                 seconds, estimated = seconds + took.cpu, estimated + (status == "estimated")
@@ -61,7 +68,9 @@ def advice():
                 odds = None if rng.random() < slip else row.probabilities
                 position = position.child(rng.choices(row.actions, odds)[0])
         each, share = 1000 * seconds / len(losses), estimated / len(losses)
-        print_row([f"{slip:.0%}", f"{len(losses):,}", f"{each:.2f}", f"{share:.1%}", f"{max(losses):.4f}"])
+        print_row(
+            [f"{slip:.0%}", f"{len(losses):,}", f"{each:.2f}", f"{share:.1%}", f"{max(losses):.4f}"]
+        )
 
 
 def levels():

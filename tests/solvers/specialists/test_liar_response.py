@@ -75,7 +75,7 @@ class Habit(Strategy):
         self.rule = rule
 
     def odds(self, node, hand):
-        return self.rule(self, node, hand) or super().odds(node, hand)
+        return self.rule(node, hand) or super().odds(node, hand)
 
 
 def return_against(table, strategy, seat, free=EVERY_STEP):
@@ -94,8 +94,9 @@ def return_against(table, strategy, seat, free=EVERY_STEP):
 def test_the_compiled_walk_plays_a_level_as_the_bot_does(parameters):
     table, easy = solved(parameters), LEVELS["easy"]
 
-    def slipping(strategy, node, hand):
-        advice, values = dict(Strategy.odds(strategy, node, hand)), strategy.values(node, hand)
+    def slipping(node, hand):
+        strategy = table.specialist.strategy
+        advice, values = dict(strategy.odds(node, hand)), strategy.values(node, hand)
         slips = zip(values, easy.slip_odds(list(values.values())), strict=True)
         return [(a, (1 - easy.slip) * advice.get(a, 0) + easy.slip * p) for a, p in slips]
 
@@ -149,7 +150,7 @@ def as_samples(odds):
 
 
 RULES = {
-    "never lies": (ANSWER, lambda public, hand: public.truth(hand), "it lies 0%"),
+    "never lies": (ANSWER, lambda public, hand: public.truth(hand), "lie left, it lies"),
     "never challenges": (VERDICT, lambda public, hand: ACCEPT, "it challenges 0%"),
 }
 
@@ -163,16 +164,16 @@ def test_asking_finds_nearly_all_that_a_habit_gives_away(name, samples, monkeypa
     assert found.by_seat is None
     assert words in found.leaks[0].words
 
-    def habit(strategy, node, hand):
+    def habit(node, hand):
         return node.public.step == step and [(move(node.public, hand), 1.0)]
 
     best = np.mean([return_against(table, Habit(table, habit), seat) for seat in (0, 1)])
     counter = found.table().specialist
 
     def duel(seat):
-        def rule(strategy, node, hand):
+        def rule(node, hand):
             is_seats = node.public.mover == seat
-            return replies(counter, node, hand) if is_seats else habit(strategy, node, hand)
+            return replies(counter, node, hand) if is_seats else habit(node, hand)
 
         return return_against(table, Habit(table, rule), seat, free=())
 
@@ -181,11 +182,7 @@ def test_asking_finds_nearly_all_that_a_habit_gives_away(name, samples, monkeypa
 
 
 def replies(counter, node, hand):
-    actions = []
-    while node.before is not None:
-        node, actions = node.before, [node.last, *actions]
-    position = Position(node.path - 1, tuple(actions), hand)
-    return list(counter.replies.odds(*position.least(counter.settings)).items())
+    return list(counter.replies.odds(*Position.at(node, hand).least(counter.settings)).items())
 
 
 @pytest.mark.parametrize("samples", [False, True])

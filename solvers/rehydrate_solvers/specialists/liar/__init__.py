@@ -85,9 +85,7 @@ class LiarSpecialist(Specialist):
     def answer(self, position: Liar, player: int, budget: Budget) -> Answer | None:
         if (table := self._solved_table()) is None:
             return None
-        actions = tuple([entry[1] for entry in position.log if entry[0] >= 0])
-        face_up, hand = self._mask(position.deal.piles[0].cards), self._mask(position.hands[player])
-        least, frames = Position(face_up, actions, hand).least(self.settings)
+        least, frames = self.position_of(position, player).least(self.settings)
         legal = list(position.legal_actions())
         replies = self.replies.odds(least, frames) if self.replies else {}
         if replies and replies.keys() <= set(legal):
@@ -100,6 +98,11 @@ class LiarSpecialist(Specialist):
         labels = [self._label(action) for action in legal]
         row = Row(player, position.information_state_string(player), legal, labels, odds, values)
         return Answer(row, table.status if is_covered else "estimated")
+
+    def position_of(self, position: Liar, player: int) -> Position:
+        actions = tuple([entry[1] for entry in position.log if entry[0] >= 0])
+        face_up, hand = position.deal.piles[0].cards, position.hands[player]
+        return Position(self._mask(face_up), actions, self._mask(hand))
 
     def _solved_table(self) -> StrategyTable | None:
         if self.table is None and rough_sets(self.settings) <= MOST_SETS_UNASKED:

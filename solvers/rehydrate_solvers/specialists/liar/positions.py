@@ -23,6 +23,13 @@ class Position(NamedTuple):
     actions: tuple[int, ...]
     hand: int
 
+    @classmethod
+    def at(cls, node: PublicNode, hand: int) -> "Position":
+        actions: tuple[int, ...] = ()
+        while node.before is not None:
+            node, actions = node.before, (node.last, *actions)
+        return cls((1 << len(node.public.settings.deck)) - 1 - node.public.unseen, actions, hand)
+
     def least(self, settings: LiarSettings) -> tuple["Position", list[Symmetry]]:
         """The least position like this one, and the symmetries that turn this one into it."""
         face_up, frames = _least_image(self.face_up, symmetries(settings.suits, settings.ranks))
