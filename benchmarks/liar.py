@@ -9,6 +9,7 @@ import rehydrate
 from measure import print_header, print_machine, print_row, timed
 from rehydrate.analysis import shipped_table
 from rehydrate_games.liar import ACCEPT, CHALLENGE
+from rehydrate_games.parts.seats import CHANCE
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.budget import Budget, on_one_core
 from rehydrate_solvers.request import Request
@@ -56,7 +57,7 @@ def advice():
         seconds, losses, estimated = 0.0, [], 0
         for _ in range(GAMES):
             position = table.game.opening
-            while position.is_chance_node():
+            while position.current_player() == CHANCE:
                 position = position.child(
                     rng.choices(*zip(*position.chance_outcomes(), strict=True))[0]
                 )

@@ -53,12 +53,16 @@ def with_slips_punished(form: SequenceForm, old: Array, budget: Budget) -> tuple
     strategy = with_best_replies(form, strategy, idle & ~led_to, slipping)
     strategy = with_best_replies(form, strategy, idle & led_to, plan)
 
-    values = values_against(form, strategy, plan_of(form, form.uniform()), slipping).clip(-1, 1)
-    values = np.where(form.by_sequence(led_to, True), action_values(form, strategy), values)
+    is_covered, uniform = covered(form, strategy), plan_of(form, form.uniform())
+    values = np.select(
+        [form.by_sequence(sets, True) for sets in (is_covered, led_to)],
+        [action_values(form, strategy), values_against(form, strategy, plan)],
+        values_against(form, strategy, uniform, slipping).clip(-1, 1),
+    )
     # A few rare lines keep the mix that CFR gave them, though the replies to it have changed.
     first = form.tree.first[:-1]
     loss = np.maximum.reduceat(values, first) - np.add.reduceat(strategy * values, first)
-    stale = (loss > SOUND_WITHIN) & ~after_slip & ~covered(form, strategy)
+    stale = (loss > SOUND_WITHIN) & ~after_slip & ~is_covered
     return strategy, np.where(form.by_sequence(stale, False), action_values(form, old), values)
 
 
