@@ -21,6 +21,7 @@ SOLVED = {
     "aces_and_faces": ("aces_and_faces", "aces_and_faces"),
     "gops": ("gops(cards=6)", "gops(cards=9)"),
     "last_man_standing": ("last_man_standing(small)", "last_man_standing(small)"),
+    "liar": ("liar", "liar"),
     "obstacle_race": ("obstacle_race(hand_size=8)", "obstacle_race"),
     "ohio": ("ohio", "ohio"),
     "put": ("put(target=2)", "put"),
@@ -73,7 +74,7 @@ def test_no_solved_game_is_left_out():
     rows = re.findall(r"\(docs/games/(\w+)\.md\) \|.*\| (.*) \|", (ROOT / "README.md").read_text())
     solved = {name for name, how_far in rows if "small form" not in how_far}
     assert len(rows) == 28
-    assert solved - {"liar", "poker_menteur"} == SOLVED.keys()
+    assert solved - {"poker_menteur"} == SOLVED.keys()
 
 
 def unmarked(table):
