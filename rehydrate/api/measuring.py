@@ -58,7 +58,7 @@ def exploit(
     safety: float | None = None,
     exact: bool = True,
     probe: str | None = None,
-    games: int = 100,
+    games: int | None = None,
     seed: int = 0,
     think_seconds: float | None = None,
     simulations: int | None = None,
@@ -77,7 +77,7 @@ def exploit(
         safety: from 0 for the best response to 1 for an equilibrium.
         exact: if false, a response is learned even where the truth could be worked out.
         probe: only play this bot against it.
-        games: the games or samples behind a lower bound. There are more if time allows.
+        games: the games or samples behind a lower bound. By default 100, or as many as time allows.
     """
     thinking, path = ThinkingTime(think_seconds, simulations), None if out is None else Path(out)
     options = (thinking, tuple(modules), seconds, iterations, path, safety, exact)

@@ -65,7 +65,7 @@ def model(
         if not seen:
             raise RehydrateError("These records hold no free choice of that player's.")
         returns = [r.returns for r in theirs.values() if len(r.returns) == game.num_players()]
-        values = np.mean(returns or [[0.0] * game.num_players()], axis=0).tolist()
+        values = np.mean(returns or [(0.0,) * game.num_players()], axis=0).tolist()
         table = fitted_model(game, seen, values, budget)
     if file is not None:
         file.save(table)

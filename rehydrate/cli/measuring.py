@@ -67,7 +67,9 @@ def exploit(
     probe: Annotated[
         str | None, typer.Option(metavar="BOT", help="Only play this bot against it.")
     ] = None,
-    games: Annotated[int, typer.Option(help="Games or samples behind a lower bound.")] = 100,
+    games: Annotated[
+        int | None, typer.Option(help="Behind a lower bound. Default: 100, or as time allows.")
+    ] = None,
     seed: Seed = 0,
     think_seconds: Seconds = None,
     simulations: Simulations = None,

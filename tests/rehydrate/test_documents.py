@@ -59,6 +59,8 @@ def check_command(text, is_whole):
             assert importlib.util.find_spec(module), text
         case ["python", script, *arguments] if "/" in script and "NAME" not in script:
             source = (ROOT / script).read_text(encoding="utf-8")
+            if "from evidence import" in source:  # which reads the options
+                source += (ROOT / "benchmarks" / "evidence.py").read_text(encoding="utf-8")
             assert all(f'"{flag}"' in source for flag in flags_in(arguments)), text
 
 

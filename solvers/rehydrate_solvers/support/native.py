@@ -21,7 +21,7 @@ CRASHED = (
 
 
 def is_native(thing: object) -> bool:
-    return type(thing).__module__ == pyspiel.__name__
+    return type(thing).__module__ == "pyspiel"
 
 
 def step(bot: Any, state: pyspiel.State) -> Any:

@@ -94,6 +94,12 @@ def test_a_model_of_one_of_our_games_is_of_every_deal_and_can_be_exported():
     assert len(Path("m.csv").read_text().splitlines()) > 10
 
 
+def test_a_stored_model_plays_as_it_did():
+    model = rehydrate.load_table(DATA / "format-1" / "model.safetensors")  # never write it again
+    odds = model.action_probabilities(spiel.state_after(GAME, [1, 0]))
+    assert odds[1] == pytest.approx(0.965, abs=0.02)
+
+
 def test_records_that_do_not_fit_are_named(solution):
     folder = write_records(solution, solution, 1)
     shared = Session(GAME, {0: "Ann", 1: "Ben"}, "best", 0, solution).record()
