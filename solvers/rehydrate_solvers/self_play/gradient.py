@@ -16,7 +16,6 @@ from rehydrate_solvers.self_play.network import (
     MOVE,
     POLICY,
     POSITION,
-    ROWS,
     SHARED,
     VALUE,
     forward,
@@ -167,7 +166,7 @@ def adam(
 ) -> None:
     """One step along the sum of several gradients, which are left empty."""
     first, second = moments[0], moments[1]
-    for row in range(ROWS):
+    for row in range(len(weights)):
         pull, is_met = every(0), False
         for part in range(len(rows)):
             if is_touched[part, row]:

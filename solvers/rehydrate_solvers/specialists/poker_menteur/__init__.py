@@ -1,7 +1,7 @@
 """Poker Menteur. With two players a take leaves nothing secret, so the game falls into stages.
 
 A table holds only the value of taking each hand at each claim. A bot solves the stage in play from
-those: exactly in a small deck, and from a model's values in a large one.
+those: exactly in a small deck, and from a network's values in a large one.
 """
 
 import functools
@@ -16,16 +16,20 @@ from rehydrate_games.poker_menteur import TAKE, Phase, PokerMenteur, PokerMenteu
 from rehydrate_games.poker_menteur.poker_hands import in_words
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.driver import Driver, Steps
-from rehydrate_solvers.specialists.poker_menteur import choices, crowd
+from rehydrate_solvers.specialists.poker_menteur import choices, crowd, exploit
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide, count_positions
 from rehydrate_solvers.specialists.poker_menteur.hands import Situation, hands_of, suits_matter
+from rehydrate_solvers.specialists.poker_menteur.learned.network import unpacked
+from rehydrate_solvers.specialists.poker_menteur.learned.response import Responder
+from rehydrate_solvers.specialists.poker_menteur.learned.stage import LearnedGuide, LearnedStage
+from rehydrate_solvers.specialists.poker_menteur.learned.training import trained
 from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
 from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_values
-from rehydrate_solvers.specialists.poker_menteur.side_cards import SideCardGuide, model_for
-from rehydrate_solvers.specialists.poker_menteur.solve import NAME, estimated, solve_stages
-from rehydrate_solvers.specialists.poker_menteur.stage import Stage
-from rehydrate_solvers.specialists.poker_menteur.verify import check
-from rehydrate_solvers.specialists.protocol import Specialist
+from rehydrate_solvers.specialists.poker_menteur.side_cards import SideCardGuide
+from rehydrate_solvers.specialists.poker_menteur.solve import NAME, estimated, learn, solve_stages
+from rehydrate_solvers.specialists.poker_menteur.stage import Advice, Stage
+from rehydrate_solvers.specialists.poker_menteur.verify import check, check_network
+from rehydrate_solvers.specialists.protocol import Opponent, Response, Specialist
 from rehydrate_solvers.tables.cache import known_table
 from rehydrate_solvers.tables.reader import Answer
 from rehydrate_solvers.tables.rows import Array, Row
@@ -33,8 +37,10 @@ from rehydrate_solvers.tables.table import StrategyTable
 from rehydrate_solvers.tables.verdict import Verdict
 
 MOST_STAGES, MOST_STAGES_UNASKED = 50_000_000, 100_000
-MOST_SECONDS_UNASKED = 9
-MOST_HANDS_FOR_SIDE_CARDS = 600  # in a model that is solved unasked
+MOST_STAGES_TO_RESPOND = 1_100_000  # exactly, to a network: a few minutes
+MOST_SECONDS_UNASKED, LESSONS_UNASKED = 9, 8
+
+AnyGuide = ExactGuide | LearnedGuide | ModelGuide
 
 
 def specialist(game: CardGame, table: StrategyTable | None) -> Specialist | None:
@@ -52,43 +58,74 @@ class PokerMenteurSpecialist(Specialist):
         self.stages = count_positions(self.settings) * len(self.hands.claims)
         self.proves = self.solves and not suits_matter(self.settings) and self.stages <= MOST_STAGES
         self._stage = functools.lru_cache(maxsize=32)(self._solved_stage)
+        self._turn = functools.lru_cache(maxsize=8)(functools.partial(crowd.Turn, self.hands))
+        self._responder: Responder | None = None
         if table is not None:
-            self.guide = self._guide_of(table)
+            self.guide = guide = self._guide_of(table)
+            if isinstance(guide, LearnedGuide):
+                self._responder = exploit.stored_responder(guide, table.extras)
 
     def solve(self, driver: Driver) -> Steps:
         if self.proves:
             return (yield from solve_stages(driver, ExactGuide(self.hands)))
-        return estimated(model_for(self.hands), driver.request, driver.budget)
+        if self.settings.truth == "contains":
+            return estimated(ModelGuide(self.hands), driver.request, driver.budget)
+        return (yield from learn(driver, self.hands))
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
         assert self.table is not None
         assert self.guide is not None
+        if isinstance(self.guide, LearnedGuide):
+            return check_network(self.table, self.guide, budget, quick)
         return check(self.table, self.guide, budget, quick)
 
-    def answer(self, position: PokerMenteur, player: int, budget: Budget) -> Answer | None:
-        if self.guide is None or not (self.table is None or self.table.header.finished):
+    def best_response(self, opponent: Opponent, budget: Budget, exact: bool) -> Response | None:
+        """Only to the level `best` with a table, since it needs to solve stages as the bot does."""
+        table = opponent.table
+        if table is None or opponent.slip or not table.header.finished:
             return None
-        hands, actions = self.hands, list(position.legal_actions())
-        if position.phase == Phase.JUDGE and not self.solves:
-            odds = choices.verdict_odds(
-                position, crowd.challenge_odds(hands, self._stage, position)
-            )
-            values = [math.nan] * len(actions)
-        elif position.phase == Phase.JUDGE:
-            stage = self._stage(choices.situation_of(hands, position))
-            odds = choices.verdict_odds(position, choices.challenge_odds(hands, stage, position))
-            values = choices.judges_values(stage, position)
+        if not isinstance(bot := table.specialist, PokerMenteurSpecialist) or bot._responder:
+            return None
+        if isinstance(bot.guide, LearnedGuide):
+            is_small = self.proves and self.stages <= MOST_STAGES_TO_RESPOND
+            return exploit.to_network(table, bot.guide, budget, exact and is_small)
+        if exact and isinstance(bot.guide, ExactGuide):
+            return exploit.to_exact(table, bot.guide, budget)
+        return None
+
+    def answer(self, position: PokerMenteur, player: int, budget: Budget) -> Answer | None:
+        actions = list(position.legal_actions())
+        if not self.solves:
+            odds, values = self._in_a_crowd(position), [math.nan] * len(actions)
+        elif self.guide is not None and (self.table is None or self.table.header.finished):
+            odds, values = self._against_one(position)
         else:
-            stage = self._stage(choices.situation_of(hands, position))
-            odds, values = (
-                choices.holders_odds(hands, stage, position),
-                choices.holders_values(stage, position),
-            )
+            return None
+        key, labels = position.information_state_string(player), map(position.label, actions)
+        is_exact = self.solves and isinstance(self.guide, ExactGuide)
+        row = Row(player, key, actions, list(labels), odds, values)
+        return Answer(row, "exact" if is_exact else "estimated")
+
+    def _against_one(self, position: PokerMenteur) -> tuple[list[float], list[float]]:
+        hands, stage = self.hands, self._stage(choices.situation_of(self.hands, position))
+        if position.phase == Phase.JUDGE:
+            challenge, values = stage.verdict(*choices.last_claim(hands, position))
+            odds = choices.verdict_odds(position, challenge)
+        else:
+            odds = choices.holders_odds(hands, stage, position)
+            values = choices.holders_values(hands, stage, position)
             if not any(odds):
                 odds[int(np.argmax(values))] = 1.0
-        key, labels = position.information_state_string(player), map(position.label, actions)
-        row = Row(player, key, actions, list(labels), odds, self._over_match(position, values))
-        return Answer(row, "exact" if isinstance(self.guide, ExactGuide) else "estimated")
+        return odds, self._over_match(position, values[: len(odds)])
+
+    def _in_a_crowd(self, position: PokerMenteur) -> list[float]:
+        if position.phase == Phase.JUDGE:
+            return choices.verdict_odds(position, crowd.challenge_odds(self.hands, position))
+        turn = self._turn(choices.situation_of(self.hands, position))
+        odds = choices.holders_odds(self.hands, turn, position)
+        if not any(odds):  # after a step that it would not take, the least claim is the safest
+            odds[0] = 1.0
+        return odds
 
     def rows(self) -> Iterator[Row]:
         """What it is worth over one round to take each hand at each claim."""
@@ -101,26 +138,29 @@ class PokerMenteurSpecialist(Specialist):
             yield Row(0, key, [TAKE], ["take"], [1.0], [value])
 
     @functools.cached_property
-    def guide(self) -> ExactGuide | ModelGuide | None:
+    def guide(self) -> AnyGuide | None:
         """With no table: that of a game with the same rounds, or what can be solved at once."""
         for target in dict.fromkeys([self.settings.target, 3, 1]):  # the score changes no round
-            table = known_table(self.game.with_parameters(players=2, target=target))
-            if table is None or table.specialist is None:
-                continue
-            if self.solves or "model_values" in table.extras:
+            table = known_table(self.game.with_parameters(target=target))
+            if table is not None and table.specialist is not None:
                 return self._guide_of(table)
         if self.proves and self.stages <= MOST_STAGES_UNASKED:
             return self._guide_of(self.solved_unasked())
-        is_small = len(self.hands) <= MOST_HANDS_FOR_SIDE_CARDS
-        guide = model_for(self.hands) if is_small else ModelGuide(self.hands)
+        if self.settings.truth == "at_least":
+            return trained(self.hands, LESSONS_UNASKED)
+        guide = ModelGuide(self.hands)
         try:
             guide.solve(Budget(MOST_SECONDS_UNASKED))
         except Stopped:
             return None
         return guide
 
-    def _guide_of(self, table: "StrategyTable") -> ExactGuide | ModelGuide:
+    def _guide_of(self, table: StrategyTable) -> AnyGuide:
         arrays = table.extras
+        if "network" in arrays:
+            if not self.solves or self.settings.truth == "contains":
+                raise ValueError("its game has no network")
+            return LearnedGuide(self.hands, unpacked(arrays["network"]))
         if "model_in_full" in arrays:
             return SideCardGuide(self.hands, arrays["model_values"], arrays["model_in_full"])
         if "model_values" in arrays:
@@ -129,23 +169,23 @@ class PokerMenteurSpecialist(Specialist):
             raise ValueError("its deck is too large for stage values")
         return ExactGuide(self.hands, arrays["stage_values"])
 
-    def _solved_stage(self, situation: Situation) -> Stage:
+    def _solved_stage(self, situation: Situation) -> Advice:
         assert self.guide is not None
-        return self._opening if situation == self.hands.opening else Stage(self.guide, situation)
+        if self._responder is not None:
+            return self._responder.stage(situation)
+        return self._opening if situation == self.hands.opening else self.guide.stage(situation)
 
     @functools.cached_property
-    def _opening(self) -> Stage:
+    def _opening(self) -> Stage | LearnedStage:
         assert self.guide is not None
-        return Stage(self.guide, self.hands.opening)
+        return self.guide.stage(self.hands.opening)
 
     @functools.cached_property
     def _match_values(self) -> Array:
-        value = self._opening.best.value
+        value = self._opening.value
         return match_values(self.settings.target, RoundValues(value, -value))
 
     def _over_match(self, position: PokerMenteur, values: list[float]) -> list[float]:
-        if not self.solves:
-            return [math.nan] * len(values)
         own, other = position.scores[position.player], position.scores[1 - position.player]
         won, lost = self._match_values[own, other + 1, 1], self._match_values[own + 1, other, 0]
         return [float(lost + (won - lost) * (1 + value) / 2) for value in values]

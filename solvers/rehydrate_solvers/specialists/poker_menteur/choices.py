@@ -1,15 +1,12 @@
 """From a stage's play to the game's own actions. Only what the mover has seen is read."""
 
 import bisect
-import math
 
 import numpy as np
 
-from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.poker_menteur import CATEGORY, RANK, STOP, Phase, PokerMenteur
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands, Situation
-from rehydrate_solvers.specialists.poker_menteur.stage import Play, Stage
-from rehydrate_solvers.tables.rows import Array
+from rehydrate_solvers.specialists.poker_menteur.stage import Advice, Holder
 
 
 def situation_of(hands: Hands, position: PokerMenteur) -> Situation:
@@ -36,16 +33,16 @@ def situation_of(hands: Hands, position: PokerMenteur) -> Situation:
     )
 
 
-def challenge_odds(hands: Hands, play: Play, position: PokerMenteur) -> float:
-    count = len(position.turns[-1].thrown)
-    return float(play.challenge(count)[hands.claim_number(position.claim)])
+def last_claim(hands: Hands, position: PokerMenteur) -> tuple[int, int]:
+    """How many cards were thrown before the claim to be judged, and its number."""
+    return len(position.turns[-1].thrown), hands.claim_number(position.claim)
 
 
 def verdict_odds(position: PokerMenteur, challenge: float) -> list[float]:
     return [challenge, 1 - challenge] if len(position.legal_actions()) > 1 else [1.0]
 
 
-def holders_odds(hands: Hands, play: Play, position: PokerMenteur) -> list[float]:
+def holders_odds(hands: Hands, play: Holder, position: PokerMenteur) -> list[float]:
     """Zeros, if the claim so far is one that `play` never begins."""
     actions = position.legal_actions()
     if position.phase == Phase.THROW:
@@ -56,34 +53,13 @@ def holders_odds(hands: Hands, play: Play, position: PokerMenteur) -> list[float
     return [odds / (sum(by_step) or 1) for odds in by_step]
 
 
-def holders_values(stage: Stage, position: PokerMenteur) -> list[float]:
+def holders_values(hands: Hands, stage: Advice, position: PokerMenteur) -> list[float]:
     """Each action's value over the round, with the best claim after it."""
-    guide, hands, situation = stage.guide, stage.hands, stage.situation
     if position.phase == Phase.THROW:
-        return [_throw_value(stage, position.touches(a)) for a in position.legal_actions()]
-    thrown, hand = position.turns[-1].thrown, np.array([hands.number(position.hand)])
-    claims, challenge = np.arange(len(hands.claims)), stage.challenge(len(thrown))
-    payoffs = guide.payoffs(situation, thrown, hand, claims, challenge)[0]
+        return [stage.throw_value(position.touches(a)) for a in position.legal_actions()]
+    payoffs = stage.claim_values(position.turns[-1].thrown, hands.number(position.hand))
     steps = [_claims_after(hands, position, action) for action in position.legal_actions()]
     return [float(payoffs[step].max()) for step in steps]
-
-
-def judges_values(stage: Stage, position: PokerMenteur) -> list[float]:
-    """Unknown after a claim that the holder's solution never makes."""
-    throws = stage.subgame(len(position.turns[-1].thrown)).throws
-    claim = np.array([stage.hands.claim_number(position.claim)])
-    often, *verdicts = stage.guide.verdicts(stage, throws, claim)[:, 0].tolist()
-    values = [value / often if often > 0 else math.nan for value in verdicts]
-    return values[: len(position.legal_actions())]
-
-
-def _throw_value(stage: Stage, thrown: Cards) -> float:
-    guide, situation = stage.guide, stage.situation
-    _, hands, odds = stage.draw(thrown)
-    _, first = np.unique(guide.groups(situation, hands), return_index=True)
-    challenge = stage.challenge(len(thrown))
-    payoffs: Array = guide.payoffs(situation, thrown, hands[first], stage.columns, challenge)
-    return float(np.add.reduceat(odds, first) @ payoffs.max(axis=1))
 
 
 def _claims_after(hands: Hands, position: PokerMenteur, action: int) -> slice:

@@ -4,11 +4,13 @@ import bisect
 import functools
 import itertools
 import math
+import random
 from typing import NamedTuple
 
 import numpy as np
 
 from rehydrate_games.parts.cards.card import ALL_CARDS, Cards, Suit
+from rehydrate_games.parts.chance import shuffled
 from rehydrate_games.poker_menteur import PokerMenteurSettings
 from rehydrate_games.poker_menteur.poker_hands import (
     FULL_HAND,
@@ -78,6 +80,20 @@ class Hands:
 
     def number(self, hand: Cards) -> int:
         return bisect.bisect_left(self.descriptions, describe(hand))
+
+    def with_counts(self, counts: Array, flush: bool) -> Array:
+        """The hands of these rank counts, and -1 where the deck has none."""
+        keys = counts @ self._places + flush
+        places = self._keys.searchsorted(keys).clip(max=len(self) - 1)
+        return np.where(self._keys[places] == keys, self._by_key[places], -1)
+
+    def redrawn(
+        self, situation: Situation, thrown: Cards, rng: random.Random
+    ) -> tuple[Cards, Cards]:
+        """A hand and a stock that this throw may lead to."""
+        kept = [card for card in situation.hand if card not in thrown]
+        stock, count = shuffled(situation.stock, rng.random), self.settings.hand_size - len(kept)
+        return tuple(sorted(kept + stock[:count])), tuple(sorted(stock[count:]))
 
     def highest_among(self, claims: tuple[Description, ...]) -> Array:
         """For each hand, the place of the highest of these claims that it reaches."""

@@ -1,19 +1,19 @@
 """How much a strategy for two players can be beaten by: exactly, or at least."""
 
-import math
 import random
-import statistics
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from rehydrate_games.parts.cards.card import Cards
-from rehydrate_games.parts.chance import shuffled
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur.exact import ExactGuide
 from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situation
-from rehydrate_solvers.specialists.poker_menteur.scores import RoundValues, match_gain
+from rehydrate_solvers.specialists.poker_menteur.scores import (
+    LowerBound,
+    RoundValues,
+    sampled_bound,
+)
 from rehydrate_solvers.specialists.poker_menteur.stage import Guide, Play
 from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
@@ -58,25 +58,6 @@ def _judging(guide: Guide, play: Play) -> Array:
     return best
 
 
-class LowerBound(NamedTuple):
-    """What one exploiter won in each seat's round, as means with their standard errors."""
-
-    means: RoundValues
-    errors: RoundValues
-    rounds: int  # in each seat
-
-    def interval(self, target: int) -> tuple[float, float]:
-        """95% for its gain over a match. The strategy's exploitability is at least that gain."""
-        gain, (starting, following) = match_gain(target, self.means), self.means
-        shifted = [
-            RoundValues(starting + self.errors.starting, following),
-            RoundValues(starting, following + self.errors.following),
-        ]
-        error = math.hypot(*(match_gain(target, values) - gain for values in shifted))
-        spread = 1.96 * error  # rounded as in the stored tables, which `verify` compares with
-        return gain - spread, gain + spread
-
-
 def local_best_response(
     guide: Guide, strategy: Strategy, rounds: int, seed: int, budget: Budget
 ) -> LowerBound:
@@ -84,17 +65,10 @@ def local_best_response(
 
     Lisý and Bowling (2017). The luck of each draw is taken out, which leaves the mean as it was.
     """
-    results: list[list[float]] = [[], []]
     opening = strategy(guide.hands.opening)
-    for number in range(rounds):
-        budget.report("Measuring how far it can be beaten", number, rounds)
-        budget.spend(0)
-        for seat, returns in enumerate(results):
-            rng = random.Random(f"{seed} {number} {seat}")
-            returns.append(_Round(guide, strategy, rng).played(opening, holds=seat == 0))
-    means = RoundValues(*map(statistics.fmean, results))
-    errors = RoundValues(*(statistics.stdev(part) / math.sqrt(rounds) for part in results))
-    return LowerBound(means, errors, rounds)
+    return sampled_bound(
+        lambda holds, rng: _Round(guide, strategy, rng).played(opening, holds), rounds, seed, budget
+    )
 
 
 class _Round:
@@ -114,7 +88,7 @@ class _Round:
 
     def _hold(self, play: Play) -> tuple[float, float, Situation]:
         value, drawn, payoffs = _holding(self.guide, play)
-        hand, stock = self._redrawn(play.situation, drawn.thrown)
+        hand, stock = self.hands.redrawn(play.situation, drawn.thrown, self.rng)
         number = np.array([self.hands.number(hand)])
         own = payoffs[np.searchsorted(drawn.hands, number[0])]
         claims = self.guide.columns(play.situation)
@@ -144,14 +118,8 @@ class _Round:
 
     def _sampled(self, play: Play) -> tuple[Cards, Situation]:
         thrown = list(play.throws)[draw(enumerate(play.throws.values()), self.rng)]
-        hand, stock = self._redrawn(play.situation, thrown)
+        hand, stock = self.hands.redrawn(play.situation, thrown, self.rng)
         number, claims = np.array([self.hands.number(hand)]), np.arange(len(self.hands.claims))
         odds = play.claim_odds(thrown, number, claims)[0]
         claim = draw(((int(c), odds[c]) for c in np.flatnonzero(odds)), self.rng)
         return thrown, self.hands.situation(hand, stock, claim)
-
-    def _redrawn(self, situation: Situation, thrown: Cards) -> tuple[Cards, Cards]:
-        kept = [card for card in situation.hand if card not in thrown]
-        stock = shuffled(situation.stock, self.rng.random)
-        count = self.hands.settings.hand_size - len(kept)
-        return tuple(sorted(kept + stock[:count])), tuple(sorted(stock[count:]))

@@ -72,7 +72,8 @@ class PlainBot(pyspiel.Bot):
         position, hands = state.position, self._hands
         play = PlainPlay(hands, self._bluff_rate, choices.situation_of(hands, position))
         if position.phase == Phase.JUDGE:
-            odds = choices.verdict_odds(position, choices.challenge_odds(hands, play, position))
+            count, claim = choices.last_claim(hands, position)
+            odds = choices.verdict_odds(position, play.challenge(count).item(claim))
         else:
             odds = choices.holders_odds(hands, play, position)
         return dict(zip(position.legal_actions(), odds, strict=True))

@@ -3,6 +3,8 @@
 A cell is a main claim with all its detailed ones. `values[class, cell]` stands for the top of the
 cell. Lower in it, a taker's value moves towards that of the cell below, by the share of the cell's
 hands that would still be a true raise. A hand that was named to its last card has its own value.
+
+`solve` writes no such table. This plays and verifies those that users have stored.
 """
 
 import functools
@@ -19,12 +21,6 @@ from rehydrate_solvers.tables.rows import Array
 SMALL_RAISES = 6  # columns within the cell of the claim to top
 SAMPLES_OF_A_CLASS = 4
 SWEEPS = 2
-
-
-def model_for(hands: Hands) -> ModelGuide:
-    """An unsolved one."""
-    has_side_cards = (hands.settings.claims, hands.settings.truth) == ("detailed", "at_least")
-    return SideCardGuide(hands) if has_side_cards else ModelGuide(hands)
 
 
 class SideCardGuide(ModelGuide):

@@ -1,6 +1,7 @@
 """One stage of the two-player game: throw, draw, claim and verdict, solved from later values."""
 
 import functools
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,10 +12,8 @@ from rehydrate_solvers.specialists.poker_menteur.hands import Draw, Hands, Situa
 from rehydrate_solvers.tables.rows import Array
 
 
-class Play(Protocol):
-    """How someone plays both sides of one stage."""
-
-    situation: Situation
+class Holder(Protocol):
+    """How someone throws and claims in one stage."""
 
     @property
     def throws(self) -> dict[Cards, float]:
@@ -23,8 +22,26 @@ class Play(Protocol):
     def claim_odds(self, thrown: Cards, hands: Array, claims: Array) -> Array:
         """[hand, claim]: how often each hand makes each of these claims."""
 
+
+class Play(Holder, Protocol):
+    """How someone plays both sides of one stage."""
+
+    situation: Situation
+
     def challenge(self, count: int) -> Array:
         """By claim: how often it is challenged after `count` cards were thrown."""
+
+
+class Advice(Holder, Protocol):
+    """Both sides of one stage, with each move's value over the round. NaN is not known."""
+
+    def throw_value(self, thrown: Cards) -> float: ...
+
+    def claim_values(self, thrown: Cards, hand: int) -> Array:
+        """By claim."""
+
+    def verdict(self, count: int, claim: int) -> tuple[float, list[float]]:
+        """The odds of a challenge, and the values of a challenge and of a take."""
 
 
 class Guide:
@@ -37,6 +54,9 @@ class Guide:
     ) -> Array:
         """[hand, claim]: the value of the round to a player who takes that hand at that claim."""
         raise NotImplementedError
+
+    def stage(self, situation: Situation) -> "Stage":
+        return Stage(self, situation)
 
     def columns(self, situation: Situation) -> Array:
         """The claims to choose from, rising. Each stands for those up to the next."""
@@ -118,6 +138,29 @@ class Stage:
         exactly = self.hands.highest_true[hands, None] == claims
         odds: Array = by_column[:, column] * np.where(is_own, exactly, subgame.wording[claims])
         return odds * (column >= 0)
+
+    @property
+    def value(self) -> float:
+        return self.best.value
+
+    def throw_value(self, thrown: Cards) -> float:
+        guide, situation, (_, hands, odds) = self.guide, self.situation, self.draw(thrown)
+        _, first = np.unique(guide.groups(situation, hands), return_index=True)
+        challenge = self.challenge(len(thrown))
+        payoffs = guide.payoffs(situation, thrown, hands[first], self.columns, challenge)
+        return float(np.add.reduceat(odds, first) @ payoffs.max(axis=1))
+
+    def claim_values(self, thrown: Cards, hand: int) -> Array:
+        claims, challenge = np.arange(len(self.hands.claims)), self.challenge(len(thrown))
+        payoffs = self.guide.payoffs(self.situation, thrown, np.array([hand]), claims, challenge)
+        return payoffs.ravel()
+
+    def verdict(self, count: int, claim: int) -> tuple[float, list[float]]:
+        """The values are not known after a claim that the holder's solution never makes."""
+        throws = self.subgame(count).throws
+        often, *sums = self.guide.verdicts(self, throws, np.array([claim]))[:, 0].tolist()
+        values = [value / often if often > 0 else math.nan for value in sums]
+        return self.challenge(count).item(claim), values
 
     def _own_column(self, hands: Array) -> Array:
         """A hand that claims its own column names itself in full, which is harder to top."""
