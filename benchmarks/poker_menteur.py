@@ -1,19 +1,23 @@
-"""Poker Menteur. Name the parts to run: ladder, loss, arena. The default is all three."""
+"""Poker Menteur. Name the parts to run: ladder, loss, response, arena. The default is all."""
 
-import functools
 import resource
 import sys
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
+from rehydrate.analysis import shipped_table
 from rehydrate_solvers.arena.players import ThinkingTime
 from rehydrate_solvers.arena.tournament import Tournament
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.specialists.poker_menteur import responses, rivals
-from rehydrate_solvers.specialists.poker_menteur.hands import Hands
+from rehydrate_solvers.specialists.poker_menteur.hands import hands_of
+from rehydrate_solvers.specialists.poker_menteur.learned.exact_response import ExactResponse
+from rehydrate_solvers.specialists.poker_menteur.learned.network import unpacked
+from rehydrate_solvers.specialists.poker_menteur.learned.response import (
+    LearnedResponder,
+    learn_response,
+)
+from rehydrate_solvers.specialists.poker_menteur.learned.training import trained, usual_lessons
 from rehydrate_solvers.specialists.poker_menteur.scores import match_gain
-from rehydrate_solvers.specialists.poker_menteur.side_cards import model_for
-from rehydrate_solvers.specialists.poker_menteur.stage import Stage
 
 # Ranks, cards in the hand, and claims. Each deck has four suits.
 RUNGS = [
@@ -30,16 +34,21 @@ RUNGS = [
     (6, 4, "main"),
     (7, 4, "coarse"),
 ]
-KNOWN_TRUTH = ["ranks=3,claims=coarse", "ranks=3,claims=main", "ranks=3"]
-RIVALS = rivals.__name__
-ISMCTS_SIMULATIONS = 200
-TOURNAMENTS = [
-    ("target=1", f"{RIVALS}:truthful", 3000),
-    ("target=1", f"{RIVALS}:bluffer", 600),
-    ("target=1", "ismcts", 300),
-    ("target=1,players=3", "random", 150),
-    ("target=1,players=3", "ismcts", 150),
+# Ranks, claims, lessons if not the usual number, and rounds in each seat for the learned response.
+KNOWN_TRUTH = [
+    (3, "coarse", None, 0),
+    (3, "main", None, 0),
+    (3, "detailed", None, 0),
+    (4, "coarse", 0, 400),
+    (4, "coarse", 2, 400),
+    (4, "coarse", None, 0),
+    (4, "detailed", None, 800),
+    (4, "main", None, 0),
 ]
+RESPONSE_STAGES = 1500
+FULL_PACK_ROUNDS = 100
+ISMCTS_SIMULATIONS = 100
+TOURNAMENTS = [("target=1,players=3", "ismcts", 90), ("target=1,players=4", "ismcts", 120)]
 
 
 def ladder():
@@ -56,20 +65,35 @@ def ladder():
         print_row([*sizes, *costs, f"{evidence['round_value']:+.6f}", f"{table.value:+.6f}"])
 
 
+def responded(guide, rounds):
+    """The learned response is scored on deals of its own."""
+    weights = unpacked(learn_response(guide, RESPONSE_STAGES, 1, Budget()))
+    return LearnedResponder(guide, weights).scored(rounds, 2, Budget())
+
+
 def loss():
-    print_header("deck", "strategy", "exploitability", "the exploiter wins (95%)")
-    for parameters in KNOWN_TRUTH:
-        hands = Hands(rehydrate.load_game(f"poker_menteur({parameters})").settings)
-        model = model_for(hands)
-        model.solve(Budget())
-        strategies = {"the model's": functools.partial(Stage, model)}
-        if hands.settings.claims != "detailed":  # where these would take minutes
-            strategies["always truthful"] = functools.partial(rivals.PlainPlay, hands, 0.0)
-            strategies["bluffer"] = functools.partial(rivals.PlainPlay, hands, rivals.BLUFF_RATE)
-        for name, strategy in strategies.items():
-            truth = match_gain(1, responses.best_response(hands, strategy, Budget()))
-            low, high = responses.local_best_response(model, strategy, 300, 0, Budget()).interval(1)
-            print_row([f"`{parameters}`", name, f"{truth:.3f}", f"{low:+.3f} to {high:+.3f}"])
+    titles = ("pack", "claims", "lessons", "one round", "to three")
+    print_header(*titles, "the response wins in a round (95%)", "share")
+    for ranks, claims, lessons, rounds in KNOWN_TRUTH:
+        hands = hands_of(
+            rehydrate.load_game(f"poker_menteur(ranks={ranks},claims={claims})").settings
+        )
+        lessons = usual_lessons(hands) if lessons is None else lessons
+        guide, found = trained(hands, lessons), ["", ""]
+        truth, _ = ExactResponse(guide).solve(Budget())
+        if rounds:
+            low, high = responded(guide, rounds).interval(1)
+            found = [f"{low:+.4f} to {high:+.4f}", f"{(low + high) / 2 / match_gain(1, truth):.0%}"]
+        gains = [f"{match_gain(target, truth):.4f}" for target in (1, 3)]
+        print_row([4 * ranks, claims, lessons, *gains, *found])
+
+
+def response():
+    print_header("52 cards, detailed claims", "one round (95%)", "to three (95%)")
+    shipped = shipped_table("poker_menteur").specialist.guide
+    for name, guide in {"shipped": shipped, "untrained": trained(shipped.hands, 0)}.items():
+        bound = responded(guide, FULL_PACK_ROUNDS)
+        print_row([name, *("{:+.4f} to {:+.4f}".format(*bound.interval(n)) for n in (1, 3))])
 
 
 def arena():
@@ -81,12 +105,12 @@ def arena():
         ).run(Budget())
         assert outcome.fault is None, outcome.fault
         _, mean, low, high = outcome.standings[0]
-        cells = [f"`{parameters}`", rival.rpartition(":")[2], outcome.games]
+        cells = [f"`{parameters}`", rival, outcome.games]
         print_row([*cells, f"{mean:+.3f}", f"{low:+.3f} to {high:+.3f}"])
 
 
 if __name__ == "__main__":
     print_machine()
-    parts = {part.__name__: part for part in (ladder, loss, arena)}
+    parts = {part.__name__: part for part in (ladder, loss, response, arena)}
     for name in sys.argv[1:] or parts:
         parts[name]()

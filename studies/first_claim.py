@@ -1,16 +1,27 @@
 """The first claim of Poker Menteur, for its two studies. Values are the starter's, for one round.
 
 Once a hand is taken both players know it, so the first claim is a small game of its own, paid by
-the value of each take. Those are proved in an `exact` pack, and a model's in an `estimated` one.
+the value of each take. Those are proved in an `exact` pack, and a network's in an `estimated` one.
 """
 
 import numpy as np
 import scipy.optimize
 import scipy.sparse
 
-from rehydrate_solvers.specialists.poker_menteur.stage import Stage
+from rehydrate_solvers.specialists.poker_menteur.learned.stage import LearnedGuide
 
 SLACK = 1e-9  # of the value, which an equilibrium may give up to rounding
+LEARNED_SLACK = 0.02  # and which a stage gives up by merging claims
+
+
+def takers_values(guide, dealt, claims):
+    """[hand, claim]"""
+    opening = guide.hands.opening
+    if not isinstance(guide, LearnedGuide):
+        return guide.takers_values(opening, (), dealt, claims)
+    outcomes = guide.dealer.outcomes(opening, [()])
+    takes = guide.takes(outcomes.only(outcomes.hand.argsort()), guide.dealer.claimed(claims))
+    return 2 * takes.values[:-1].T.astype(float) - 1
 
 
 class FirstClaim:
@@ -18,10 +29,10 @@ class FirstClaim:
 
     def __init__(self, guide):
         self.hands = hands = guide.hands
-        self.stage, claims = Stage(guide, hands.opening), np.arange(len(hands.claims))
+        self.stage, claims = guide.stage(hands.opening), np.arange(len(hands.claims))
         _, self.dealt, self.odds = hands.draw(hands.opening, ())
         self.challenged = hands.truth(self.dealt, claims)
-        self.taken = -guide.takers_values(hands.opening, (), self.dealt, claims)
+        self.taken = -takers_values(guide, self.dealt, claims)
         self.is_lie = self.challenged < 0
         self.made = self.odds[:, None] * self.stage.claim_odds((), self.dealt, claims)
         self.named = 1.0 * (hands.highest_true[self.dealt, None] == claims)
@@ -54,7 +65,7 @@ class FirstClaim:
             ]
             + [[None, -np.ones((1, claims))]]
         )
-        limits = np.append(np.zeros(2 * claims), SLACK - self.stage.best.value)
+        limits = np.append(np.zeros(2 * claims), SLACK - self.stage.value)
         dealt = sparse.hstack([by_hand, np.zeros((hands, claims))])
         bounds = [(0, None)] * self.made.size + [(None, None)] * claims
         lies = np.append(self.is_lie, np.zeros(claims))
@@ -64,8 +75,9 @@ class FirstClaim:
             yield round(sign * best.fun, 4) + 0.0
 
     def summary(self, status):
-        challenge, value = self.stage.challenge(0), self.stage.best.value
-        assert np.allclose([self.worth(self.made), self.conceded(challenge)], value)
+        challenge, value = self.stage.challenge(0), self.stage.value
+        within = 1e-8 if status == "exact" else LEARNED_SLACK
+        assert np.allclose([self.worth(self.made), self.conceded(challenge)], value, 0, within)
         row = {
             "value": value,
             "value_if_honest": self.odds @ np.where(self.is_lie, -1, self.taken).max(axis=1),

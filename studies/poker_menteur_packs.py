@@ -9,20 +9,19 @@ import numpy as np
 import rehydrate
 from first_claim import FirstClaim
 from rehydrate.analysis import shipped_table
-from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.specialists.poker_menteur.hands import Hands
-from rehydrate_solvers.specialists.poker_menteur.model import ModelGuide
-from rehydrate_solvers.specialists.poker_menteur.stage import Stage
+from rehydrate_solvers.specialists.poker_menteur.learned.training import trained
 from writing import write_csv
 
 # By cards in the hand and claims, the numbers of ranks. Each pack has four suits.
 EXACT = {(4, "coarse"): range(2, 6), (4, "main"): range(2, 6), (5, "main"): range(2, 5)}
-MODELLED = {(5, "main"): (3, 4, 5, 7, 9, 11)}
+LEARNED = {(5, "main"): (3, 4, 5, 7, 9, 11)}
+LESSONS = 30  # a quarter of what `solve` gives a network
 BLUFFING = np.linspace(0, 0.6, 13)
 
 
 def guides():
-    for status, ladders in (("exact", EXACT), ("estimated", MODELLED)):
+    for status, ladders in (("exact", EXACT), ("estimated", LEARNED)):
         for (size, claims), rungs in ladders.items():
             for ranks in rungs:
                 name = f"poker_menteur(ranks={ranks},hand_size={size},claims={claims})"
@@ -32,9 +31,7 @@ def guides():
                     assert table.status == status
                     yield status, table.specialist.guide
                 else:
-                    model = ModelGuide(Hands(rehydrate.load_game(name).settings))
-                    model.solve(Budget())
-                    yield status, model
+                    yield status, trained(Hands(rehydrate.load_game(name).settings), LESSONS)
     yield "estimated", shipped_table("poker_menteur(claims=main)").specialist.guide
 
 
@@ -53,7 +50,7 @@ def main():
             pack | {"bluffs": q, "value": first.worth(first.bluffing(q))} for q in BLUFFING
         ]
     detailed = shipped_table("poker_menteur").specialist.guide
-    value = Stage(detailed, detailed.hands.opening).best.value
+    value = detailed.stage(detailed.hands.opening).value
     write_csv("poker_menteur-packs", [*packs, pack_of(detailed, "estimated") | {"value": value}])
     write_csv("poker_menteur-bluffing", bluffing)
 

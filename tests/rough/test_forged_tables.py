@@ -22,6 +22,7 @@ from rehydrate_solvers.specialists.gops import verify as gops_verify
 from rehydrate_solvers.specialists.gops.abridge import abridged
 from rehydrate_solvers.specialists.liar import verify as liar_verify
 from rehydrate_solvers.specialists.poker_menteur import verify as menteur_verify
+from rehydrate_solvers.specialists.poker_menteur.learned import training
 from rehydrate_solvers.specialists.put import verify as put_verify
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.verify import table
@@ -36,8 +37,9 @@ OTHER_BOOK = BOOK.replace("AD", "AC")
 LIAR, PUT = "liar(suits=2,ranks=3)", "put(ranks=2,suits=2,hand_size=1,target=2)"
 SHORT_PUT = PUT.replace(")", ",max_hands=2)")
 MENTEUR = "poker_menteur(suits=2,ranks=3,hand_size=2,draw=1,claims=coarse,target=1)"
-MODEL = MENTEUR.replace("coarse", "main")
 RUNGER = "runger(rungs=2,hand_size=2,rank_set=A9K,suits=2)"
+LEARNED = MENTEUR.replace("coarse", "main")
+MODEL = LEARNED.replace(")", ",truth=contains)")
 NEVER_BLUFFS = {"player": 0, "at": {"0": "Pass"}}
 
 # For each kind: the game, a game like it, and how it is solved.
@@ -63,6 +65,7 @@ KINDS = {
     "put checkpoint": (PUT, PUT.replace("ranks=2", "ranks=3"), {"target": 1e-3, "stop": "Solving"}),
     "menteur": (MENTEUR, MENTEUR.replace("target=1", "target=2"), {}),
     "menteur model": (MODEL, MENTEUR, {"iterations": 2}),
+    "menteur network": (LEARNED, MENTEUR, {"iterations": 2}),
     "book": (BOOK, OTHER_BOOK, {}),
     "book checkpoint": (BOOK, OTHER_BOOK, {"stop": "Filling"}),
 }
@@ -82,7 +85,8 @@ def honest_table(kind, monkeypatch):
     monkeypatch.setattr(openings, "BOOK_CARDS", 10)
     if kind == "minimax in part":
         monkeypatch.setattr(solve, "WHOLE_TREE_HISTORIES", 0)
-    if kind == "menteur model":
+    if kind in ("menteur model", "menteur network"):
+        monkeypatch.setattr(training, "LESSONS", 1)
         monkeypatch.setattr("rehydrate_solvers.specialists.poker_menteur.MOST_STAGES", 0)
     options, stages = dict(options), []
     stop = options.pop("stop", "never")

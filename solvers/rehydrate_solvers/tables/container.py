@@ -19,7 +19,8 @@ from rehydrate_solvers.tables.rows import Array
 
 FORMAT = 1
 DAMAGE = (safetensors.SafetensorError, RehydrateError, KeyError, TypeError, ValueError)
-_TYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "I32": "<i4", "I16": "<i2", "U8": "u1"}
+_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "U8": "u1"}
+_TYPES |= {"I64": "<i8", "I32": "<i4", "I16": "<i2", "I8": "i1"}
 
 
 class NewerFormat(RehydrateError):

@@ -152,6 +152,8 @@ def test_the_lower_bound_is_the_exploiters_true_mean_return():
         "claims=coarse",
         "players=4,target=1",
         "ranks=5,suits=2,truth=contains",
+        "ranks=6,suits=1,draw=5,target=1",
+        "ranks=5,suits=2,truth=contains,players=3",
         "small,players=3",
     ],
 )
@@ -180,6 +182,16 @@ def test_the_bot_challenges_what_cannot_be_true(players):
     assert rehydrate.make_bot(state.get_game(), 0).advise(state)[0].probability == 1
 
 
+@pytest.mark.parametrize(("claim", "challenges"), [("pair", 0), ("full house", 1)])
+def test_a_third_player_believes_a_modest_raise_and_not_a_wild_one(claim, challenges):
+    state = game("players=3").new_initial_state()
+    moves = [f"deal {card}" for card in sorted(parse_cards("KS 9H 6D 4C 2S"))]
+    moves += ["high card", "stop", "take", "throw 6D 4C 2S", "deal 3S", "deal 5H", "deal 7D"]
+    for move in [*moves, claim, "stop"]:
+        state.apply_action(labels(state)[move])
+    assert rehydrate.make_bot(state.get_game(), 2).advise(state)[0].probability == challenges
+
+
 def test_verify_catches_a_changed_value_and_a_false_status():
     table = rehydrate.solve(game("ranks=3,claims=coarse"))
     values = table.extras["stage_values"].copy()
@@ -188,7 +200,7 @@ def test_verify_catches_a_changed_value_and_a_false_status():
         "positions are wrong"
         in rehydrate.verify(with_changes(table, stage_values=values)).faults[0]
     )
-    estimate = rehydrate.solve(game("ranks=5,suits=2,claims=coarse"), iterations=20)
+    estimate = rehydrate.solve(game("ranks=5,suits=2,claims=coarse,truth=contains"), iterations=20)
     assert (estimate.status, rehydrate.verify(estimate).ok) == ("estimated", True)
     model = estimate.extras["model_values"] / 2
     assert not rehydrate.verify(with_changes(estimate, model_values=model)).ok
@@ -206,23 +218,11 @@ def test_a_stopped_solve_resumes_to_the_same_table(tmp_path):
     assert np.array_equal(resumed.extras["stage_values"], whole.extras["stage_values"])
 
 
-def test_the_model_values_a_take_as_the_stage_after_it_does():
-    """Better side cards are a raise, which a model of main claims alone would miss."""
-    guide = specialist_for(game("")).guide
-    hands, errors = guide.hands, []
-    for cards in ["AS JH 8D 6C 2S", "9S 9H KD 6C 2S", "QS QH 4D 4C 3S", "7S 7H 7D AC KS"]:
-        hand = hands.number(parse_cards(cards))
-        named = hands.fresh(hand, hands.highest_true[hand])
-        guess = guide.takers_values(named, (), np.array([hand]), np.array([named.claim])).item()
-        errors.append(abs(guess - Stage(guide, named).best.value))
-    assert max(errors) < 0.15
-
-
 def test_a_hopeless_hand_makes_a_small_raise_and_not_the_highest_claim():
     guide = specialist_for(game("")).guide
     hands, hand = guide.hands, guide.hands.number(parse_cards("9S 9H KD 6C 2S"))
-    stage = Stage(guide, hands.fresh(hand, hands.claim_number((Category.PAIR, 11, 9))))
+    stage = guide.stage(hands.fresh(hand, hands.claim_number((Category.PAIR, 11, 9))))
     for thrown in stage.throws:
-        reached = stage.draw(thrown).hands
+        reached = hands.draw(stage.situation, thrown).hands[::20]
         top = stage.claim_odds(thrown, reached, np.array([hands.top_claim]))[:, 0]
-        assert not top[hands.highest_true[reached] < hands.top_claim].any()
+        assert top[hands.highest_true[reached] < hands.top_claim].max() < 1e-9

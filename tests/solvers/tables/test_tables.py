@@ -47,6 +47,7 @@ def test_a_table_comes_back_whole(game):
         ("kuhn-checkpoint", -0.0587),
         ("liar-folded", 0),
         ("poker_menteur", 0.5),
+        ("poker_menteur-model", 0.0386),
         ("gops", 0),
         ("gops-fitted", 0),
         ("runger", 0),

@@ -80,16 +80,20 @@ class PokerMenteurSpecialist(Specialist):
         return check(self.table, self.guide, budget, quick)
 
     def best_response(self, opponent: Opponent, budget: Budget, exact: bool) -> Response | None:
-        """Only to the level `best` with a table, since it needs to solve stages as the bot does."""
+        """Only to the level `best`, since a response solves each stage as that bot does."""
         table = opponent.table
-        if table is None or opponent.slip or not table.header.finished:
+        bot = self if table is None else table.specialist
+        if opponent.slip or not self.solves or not isinstance(bot, PokerMenteurSpecialist):
             return None
-        if not isinstance(bot := table.specialist, PokerMenteurSpecialist) or bot._responder:
+        if bot._responder or not (
+            table.header.finished if table else exploit.plays_as(opponent, bot)
+        ):
             return None
         if isinstance(bot.guide, LearnedGuide):
             is_small = self.proves and self.stages <= MOST_STAGES_TO_RESPOND
-            return exploit.to_network(table, bot.guide, budget, exact and is_small)
-        if exact and isinstance(bot.guide, ExactGuide):
+            is_proved = exact and is_small and table is not None
+            return exploit.to_network(self.game, bot.guide, budget, is_proved)
+        if exact and table is not None and isinstance(bot.guide, ExactGuide):
             return exploit.to_exact(table, bot.guide, budget)
         return None
 

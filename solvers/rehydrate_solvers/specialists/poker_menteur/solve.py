@@ -21,7 +21,7 @@ from rehydrate_solvers.tables.rows import Array
 
 NAME = "Poker Menteur stages"
 PROVED_WITHIN = 1e-9
-USUAL_ROUNDS, ROUNDS_FOR_A_NETWORK = 300, 50  # in each seat, for the lower bound
+USUAL_ROUNDS, ROUNDS_FOR_A_NETWORK = 300, 100  # in each seat, for the lower bound
 LOADING = "Loading the solver (the first run compiles it)"
 POSITIONS_PER_REPORT = 200
 
@@ -41,7 +41,7 @@ def solve_stages(driver: Driver, guide: ExactGuide) -> Steps:
         guide.values[:], done = earlier.extras["stage_values"], earlier.header.evidence["positions"]
 
     def so_far() -> Result:
-        return _result(driver.request, arrays, None, {"positions": done})
+        return result_of(driver.request, arrays, None, {"positions": done})
 
     yield Step(LOADING, timed=False)
     total = guide.positions.reachable
@@ -53,7 +53,7 @@ def solve_stages(driver: Driver, guide: ExactGuide) -> Steps:
         done += 1
         if done % POSITIONS_PER_REPORT == 0:
             yield Step("Solving the stages", done, total, f"{done:,} positions", so_far)
-    return _result(driver.request, arrays, guide, {"positions": done})
+    return result_of(driver.request, arrays, guide, {"positions": done})
 
 
 def estimated(guide: ModelGuide, request: Request, budget: Budget) -> Result:
@@ -62,12 +62,12 @@ def estimated(guide: ModelGuide, request: Request, budget: Budget) -> Result:
     guide.solve(budget)
     rounds = max(request.iterations or USUAL_ROUNDS, 2)
     bound = local_best_response(guide, guide.stage, rounds, request.seed, budget)
-    return _result(request, guide.arrays, guide, _evidence(guide.hands, bound, "a simpler model"))
+    return result_of(request, guide.arrays, guide, _evidence(guide.hands, bound, "a simpler model"))
 
 
 def learn(driver: Driver, hands: Hands) -> Steps:
     """`iterations` is as in `estimated`."""
-    request, budget, lessons = driver.request, driver.budget, training.LESSONS
+    request, budget, lessons = driver.request, driver.budget, training.usual_lessons(hands)
     if driver.earlier is not None and driver.earlier.header.seed != request.seed:
         raise driver.cannot_resume("another seed")
     student = training.new_student(hands, lessons, request.seed)
@@ -76,7 +76,7 @@ def learn(driver: Driver, hands: Hands) -> Steps:
         driver.keep(name, array)
 
     def so_far() -> Result:
-        return _result(request, {"network": student.fitter.packed}, None, {})
+        return result_of(request, {"network": student.fitter.packed}, None, {})
 
     yield Step(LOADING, timed=False)
     for lesson in range(student.done.item() // training.LESSON, lessons):
@@ -85,14 +85,16 @@ def learn(driver: Driver, hands: Hands) -> Steps:
         yield Step("Learning what a take is worth", lesson + 1, lessons, detail, so_far)
     arrays = {"network": student.fitter.packed}
     guide = LearnedGuide(hands, unpacked(arrays["network"]))
-    return _result(request, arrays, guide, exploited(guide, request, budget))
+    return result_of(request, arrays, guide, exploited(guide, request, budget))
 
 
 def exploited(guide: LearnedGuide, request: Request, budget: Budget) -> dict[str, Any]:
-    """The evidence for a network."""
+    """By a quick exploiter, which finds the faults of a stage's solution, not of the values."""
     rounds = max(request.iterations or ROUNDS_FOR_A_NETWORK, 2)
     return _evidence(
-        guide.hands, Responder(guide).scored(rounds, request.seed, budget), "a network"
+        guide.hands,
+        Responder(guide, looks_ahead=False).scored(rounds, request.seed, budget),
+        "a network",
     )
 
 
@@ -106,7 +108,7 @@ def _evidence(hands: Hands, bound: LowerBound, source: str) -> dict[str, Any]:
     return {"exploiter_95": [low, high], "rounds": bound.rounds, "notes": [note]}
 
 
-def _result(
+def result_of(
     request: Request,
     arrays: dict[str, Array],
     guide: Guide | LearnedGuide | None,

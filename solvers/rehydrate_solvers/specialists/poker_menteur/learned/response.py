@@ -28,9 +28,10 @@ from rehydrate_solvers.support.spiel import draw
 from rehydrate_solvers.tables.rows import Array
 
 CLOSE = 0.03  # moves this near to the best get a second look
-MOST_LOOKS = 4
-LEAST_SHARE = 0.08  # of a claim, for a hand that makes it to be looked at
+MOST_LOOKS = 8
+LEAST_SHARE = 0.04  # of a claim, for a hand that makes it to be looked at
 LESSON = 32  # stages
+UNIT = np.float32(0.03)  # of a head. Corrections are small, and a fit's noise must be smaller.
 
 
 class Responder:
@@ -79,7 +80,7 @@ class LearnedResponder(Responder):
         self.weights = weights
 
     def takers_values(self, takes: Takes) -> tuple[Array, Array]:
-        heads = network.heads_of(self.weights, self.dealer.pack, *takes[:3])
+        heads = UNIT * network.heads_of(self.weights, self.dealer.pack, *takes[:3])
         other = (takes.values + heads[0]).clip(0, 1)
         own = (takes.by_count + heads * (takes.chances > 0)).clip(0, 1)
         own[0] = takes.chances[0] * (1 - other[-1])
@@ -126,7 +127,7 @@ class ResponseStage:
     def _best_throw(self) -> tuple[float, Cards]:
         """The likely ones are valued over all their draws."""
         sampled = self._sampled_throws
-        ranked = sorted(sampled, key=sampled.__getitem__, reverse=True)[: 2 * MOST_LOOKS]
+        ranked = sorted(sampled, key=sampled.__getitem__, reverse=True)[:MOST_LOOKS]
         return max(
             (
                 self.throw_values(
@@ -269,7 +270,7 @@ class _Rival(Student):
         for each in range(1, situation.most + 1):
             target[each] = stage.throw_values(each).max() - takes.by_count[each, 0, 0]
         error = self.responder.takers_values(takes)[1][0, 0] - (1 - stage.judging)
-        return stage.bot.subgame(count), target, abs(error)
+        return stage.bot.subgame(count), target / UNIT, abs(error)
 
 
 def learn_response(guide: LearnedGuide, stages: int, seed: int, budget: Budget) -> Array:

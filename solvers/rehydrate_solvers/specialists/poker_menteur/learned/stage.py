@@ -16,7 +16,7 @@ from rehydrate_solvers.specialists.poker_menteur.learned.draws import WHOLE, Out
 from rehydrate_solvers.tables.rows import Array
 
 COLUMNS, OPENING_COLUMNS = 32, 96
-EFFORT, GAP = 1.5, 5e-4  # in play
+EFFORT, OPENING_EFFORT, GAP = 1.5, 40.0, 5e-4  # in play
 RAREST_THROW = 0.02
 
 
@@ -136,7 +136,7 @@ class LearnedStage:
     def subgame(self, count: int) -> Solution:
         if count not in self.subgames:
             throws = self.dealer.throws(self.situation.hand, count)
-            effort = EFFORT if self.situation.hand else WHOLE
+            effort = EFFORT if self.situation.hand else OPENING_EFFORT
             self.subgames[count] = self.guide.solved(self.situation, throws, effort, GAP, True)
         return self.subgames[count]
 
@@ -156,7 +156,14 @@ class LearnedStage:
     def holding(self) -> Solution:
         often = zip(self.best.throws, self.best.chosen, strict=True)
         throws = [thrown for thrown, odds in often if odds > RAREST_THROW]
-        return self.guide.solved(self.situation, throws, WHOLE, GAP, False)
+        holding = self.guide.solved(self.situation, throws, WHOLE, GAP, False)
+        # A lie that no hand covers is sure to lose. A poor judge may take the least raise.
+        can_cover = self.hands.highest_true[holding.takes.outcomes.hand] < self.hands.top_claim
+        is_lost = (holding.plan * holding.truth) @ can_cover == 0
+        lost = holding.plan * (1 - holding.truth) * is_lost[:, None]
+        holding.plan -= lost
+        holding.plan[0] += lost.sum(axis=0)
+        return holding
 
     @functools.cached_property
     def wording(self) -> tuple[Array, Array]:
@@ -167,7 +174,8 @@ class LearnedStage:
         holding, levels = self.holding, len(self.dealer.claims)
         tempting = holding.named * (holding.takes.values[-1] + 0.01)
         cover = np.bincount(self.dealer.pack.level[holding.takes.outcomes.hand], tempting, levels)
-        cover[holding.tops] += 1e-30
+        cover[-1] *= 1e-15  # the highest claim is always challenged
+        cover[holding.tops] += 1e-40
         column = holding.tops.searchsorted(np.arange(levels)).clip(max=len(holding.tops) - 1)
         return column, cover / np.bincount(column, cover)[column]
 

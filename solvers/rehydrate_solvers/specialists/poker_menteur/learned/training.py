@@ -124,6 +124,11 @@ class Student:
         return hands.situation(hand, stock, int(claims[max(claimed, least)]))
 
 
+def usual_lessons(hands: Hands) -> int:
+    """With fewer claims there is less to learn."""
+    return max(LESSONS // {"coarse": 4, "main": 2, "detailed": 1}[hands.settings.claims], 1)
+
+
 def new_student(hands: Hands, lessons: int, seed: int) -> Student:
     fitter = Fitter(dealer_of(hands).pack, seed)
     return Student(LearnedGuide(hands, fitter.weights), fitter, lessons * LESSON, seed)
