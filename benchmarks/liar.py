@@ -24,7 +24,7 @@ from rehydrate_solvers.tables.cache import shipped_path
 
 TARGET = 1e-4
 GAMES = 2000
-SECONDS_TO_ASK = 30
+SECONDS_TO_ASK = 10
 
 
 def solve():

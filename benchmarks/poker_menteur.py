@@ -40,13 +40,12 @@ KNOWN_TRUTH = [
     (3, "main", None, 0),
     (3, "detailed", None, 0),
     (4, "coarse", 0, 400),
-    (4, "coarse", 2, 400),
-    (4, "coarse", None, 0),
-    (4, "detailed", None, 800),
+    (4, "coarse", None, 400),
+    (4, "detailed", None, 600),
     (4, "main", None, 0),
 ]
-RESPONSE_STAGES = 1500
-FULL_PACK_ROUNDS = 100
+RESPONSE_STAGES = {4: 5000, 13: 1000}  # by ranks: about half a minute with detailed claims
+FULL_PACK_ROUNDS = 50
 ISMCTS_SIMULATIONS = 100
 TOURNAMENTS = [("target=1,players=3", "ismcts", 90), ("target=1,players=4", "ismcts", 120)]
 
@@ -67,7 +66,8 @@ def ladder():
 
 def responded(guide, rounds):
     """The learned response is scored on deals of its own."""
-    weights = unpacked(learn_response(guide, RESPONSE_STAGES, 1, Budget()))
+    stages = RESPONSE_STAGES[guide.hands.settings.ranks]
+    weights = unpacked(learn_response(guide, stages, 1, Budget()))
     return LearnedResponder(guide, weights).scored(rounds, 2, Budget())
 
 

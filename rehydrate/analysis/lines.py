@@ -8,6 +8,9 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.arguments import names_wrong_types
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.search.solve import fill_values
 from rehydrate_solvers.tables.table import StrategyTable
 
 
@@ -37,11 +40,16 @@ def likeliest_steps(table: StrategyTable) -> Iterator[Step]:
 
 @names_wrong_types
 def move_values(table: StrategyTable, state: pyspiel.State | None = None) -> dict[str, float]:
-    """The stored value of each move to the player who makes it, best first. Default: the root."""
+    """The value of each move to the player who makes it, best first. Default: the root.
+
+    Where a finished `minimax` table stores only some of a row's values, the rest are searched.
+    """
     state = table.root() if state is None else state
     player = state.current_player()
     row = table.stored_row(state, player) if player >= 0 else None
     if row is None:
         raise RehydrateError("The table stores no row for this state. Ask a bot's advise instead.")
+    if table.method == "minimax" and table.header.finished and table.reader is None:
+        fill_values(table.game, table.search, bare(state), row, Budget(), "Valuing each move")
     moves = [move for move in zip(row.labels, row.values, strict=True) if not math.isnan(move[1])]
     return dict(sorted(moves, key=lambda move: -move[1]))

@@ -33,6 +33,7 @@ def solve(
     seed: int = 0,
     after: str | Sequence[int | str] | None = None,
     lock: Any = None,
+    line_only: bool = False,
     out: FilePath | None = None,
     resume: bool = False,
     progress: bool = False,
@@ -48,12 +49,14 @@ def solve(
         seed: draws the deal of a large open-card game, and drives sampling.
         after: moves to make first, as labels or actions. For games with nothing hidden.
         lock: a `Lock`, a list of them, or the path of a lock file.
+        line_only: stop a minimax search at the value and the best line, which is much quicker.
         out: write the table here, with checkpoints on the way and on Ctrl-C.
         resume: carry on from the checkpoint at `out`.
         progress: show a progress bar on stderr.
     """
     moves = after.tolist() if isinstance(after, np.ndarray) else after or ()
-    request = Request(load_game(game), method, target, seconds, iterations, seed, moves, lock)
+    options = (method, target, seconds, iterations, seed, moves, lock, line_only)
+    request = Request(load_game(game), *options)
     with progress_bar(progress) as show:
         job = Job(request, Budget(seconds, show))
         table = job.run(None if out is None else Path(out), resume)

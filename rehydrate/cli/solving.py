@@ -1,9 +1,10 @@
 """The commands that write, check and export tables."""
 
+import contextlib
 import hashlib
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +23,9 @@ from rehydrate.terminal.screen import new_console
 from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError
 
+if TYPE_CHECKING:
+    from rehydrate_solvers.tables.table import StrategyTable
+
 
 def solve(
     game: Game,
@@ -38,6 +42,9 @@ def solve(
     deal: Deal = None,
     after: Annotated[str, typer.Option(help="Moves to make first, between commas.")] = "",
     lock: Annotated[Path | None, typer.Option(help="A JSON file that fixes some play.")] = None,
+    line_only: Annotated[
+        bool, typer.Option("--line-only", help="Stop a search at the value and the best line.")
+    ] = False,
     out: Annotated[Path | None, typer.Option(help="Where to write. Default: your cache.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Carry on from a checkpoint.")] = False,
     as_json: Json = False,
@@ -52,26 +59,35 @@ def solve(
     from rehydrate_solvers.support.atomic_write import CannotWrite, check_writable
     from rehydrate_solvers.tables.cache import cache_path
 
-    options = (method.lower(), target, seconds, iterations, seed, after, lock)
+    options = (method.lower(), target, seconds, iterations, seed, after, lock, line_only)
     job, console = Job(Request(dealt(game, deal), *options), Budget(seconds)), new_console()
     if out is None:
         # A partial or locked solve must not take the place of the game's own table.
         variation = repr((job.root.history(), lock and Path(os.path.realpath(lock)))).encode()
         tag = f"-{hashlib.sha256(variation).hexdigest()[:8]}" if job.request.after or lock else ""
-        out = cache_path(job.request.game, tag)
+        out = cache_path(job.request.game, tag + "-line" * line_only)
         try:
             check_writable(out)
         except CannotWrite as error:
             mend = "Give --out FILE, or set REHYDRATE_CACHE to another folder."
             raise RehydrateError(f"{error.problem} {mend}") from None
-    if not as_json:
-        reports.print_start(console, job)
-    with progress_bar() as job.budget.on_progress:
+    report = reports.SolveReport(console, job)
+    with contextlib.ExitStack() as bar:
+
+        def tell(proved: "StrategyTable") -> None:
+            bar.close()  # or it would be drawn over the news
+            report.print_proved(proved)
+            job.budget.on_progress = bar.enter_context(progress_bar())
+
+        if not as_json:
+            report.print_start()
+            job.on_proved = tell
+        job.budget.on_progress = bar.enter_context(progress_bar())
         table = job.run(out, resume)
     if as_json:
         print_json(reports.solve_json(job, table))
     else:
-        reports.print_solve(console, job, table, reports.play_options(game, table, job.written))
+        report.print_end(table, reports.play_options(game, table, job.written))
     if job.budget.interrupted:
         raise typer.Exit(INTERRUPTED)
 

@@ -3,6 +3,7 @@
 import dataclasses
 import shlex
 import time
+import weakref
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -74,9 +75,12 @@ class Session:
         self.bots = {p: Bot(self.game, p, level, seed, table, think_seconds) for p in others}
         self.coach = Bot(self.game, self.seat, "best", seed, table, think_seconds)
         self.coach.adviser.proof_seconds = think_seconds or LONGEST_THINKING
-        if level == "best":
-            for bot in self.bots.values():
+        self.thinker = self.coach.adviser.thinker
+        weakref.finalize(self, self.thinker.rest)
+        for bot in self.bots.values():
+            if level == "best":
                 bot.adviser = self.coach.adviser
+            bot.adviser.thinker = self.thinker
         self.state = self.game.new_initial_state()
         self.moves: list[Recorded] = []
         self.turns: list[Turn] = []
@@ -143,11 +147,16 @@ class Session:
         while self.state.current_player() == CHANCE:
             self.advance()
 
+    def ponder(self) -> None:
+        """Let the coach and the bots think in the background, until the position changes."""
+        self.coach.adviser.ponder(self.state)
+
     def bots_choices(self, state: pyspiel.State) -> dict[int, int]:
         return {p: self.bots[p].step(state) for p in spiel.movers(state) if p in self.bots}
 
     def apply(self, choices: dict[int, int]) -> None:
         """Make one legal move for each mover, or for chance."""
+        self.thinker.rest()
         state, listed = self.state, sorted(choices.items())
         self.state, self._since = spiel.after(state, choices), time.monotonic()
         if peoples := {seat: action for seat, action in listed if seat in self.people}:
@@ -157,6 +166,7 @@ class Session:
     def undo(self) -> None:
         if not self.turns:
             raise RehydrateError("You have made no move to take back.")
+        self.thinker.rest()
         self.state, kept, _ = self.turns.pop()
         del self.moves[kept:]
         self.restart_clock()

@@ -54,6 +54,7 @@ class TerminalPlay:
         else:
             self._show_ending()
         finally:
+            session.thinker.rest()
             self._save()
         if self.record is not None:
             path = shlex.quote(str(self.record))
@@ -72,6 +73,7 @@ class TerminalPlay:
         self._show_position(session.seat)
         self.console.print(draw_menu(labels))
         while True:
+            session.ponder()
             typed = self._read()
             command = _command(typed, list(labels.values()))
             try:

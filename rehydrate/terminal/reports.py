@@ -49,32 +49,51 @@ def solve_json(job: Job, table: StrategyTable) -> dict[str, Any]:
     return report
 
 
-def print_solve(console: Console, job: Job, table: StrategyTable, play_options: str) -> None:
-    if (row := _first_row(table)) is not None:
-        moves = zip(row.labels, row.probabilities, row.values, strict=True)
-        console.print(draw_moves(moves, f"Value to player {row.player}"), "")
-    if labels := _best_line(table):
-        line = ", ".join(labels[:LONGEST_LINE]) + ", ..." * (len(labels) > LONGEST_LINE)
-        console.print(with_cards(f"Best line: {line}"), "")
-    facts = Table.grid(padding=(0, 2))
-    for name, text in _solve_facts(job, table):
-        facts.add_row(name, text)
-    console.print(facts)
-    console.print(printable(f"Wrote {job.written}"), soft_wrap=True)
-    if not table.header.finished:
-        console.print("Stopped early. To carry on, repeat the command with --resume.")
-    elif not table.header.after:
-        console.print(printable(f"Play it: rehydrate play {play_options}"), soft_wrap=True)
+class SolveReport:
+    """Tells a person of one solve: before the wait, as things are proved, and at the end."""
 
+    def __init__(self, console: Console, job: Job) -> None:
+        self.console, self.job = console, job
+        self._told_value = self._told_line = False
 
-def print_start(console: Console, job: Job) -> None:
-    """Shown before the wait."""
-    console.print(printable(short_name(job.request.game)), style="bold", soft_wrap=True)
-    cards_are_out = isinstance(job.root, CardState) and not job.root.is_chance_node()
-    if cards_are_out and spiel.hides_nothing(job.request.game):
-        console.print(draw_view(job.root.view(None), "player {}".format))
-    elif cards_are_out and job.request.after and (mover := job.root.current_player()) >= 0:
-        console.print(draw_view(job.root.view(mover), "player {}".format))
+    def print_start(self) -> None:
+        console, request, root = self.console, self.job.request, self.job.root
+        console.print(printable(short_name(request.game)), style="bold", soft_wrap=True)
+        cards_are_out = isinstance(root, CardState) and not root.is_chance_node()
+        if cards_are_out and spiel.hides_nothing(request.game):
+            console.print(draw_view(root.view(None), "player {}".format))
+        elif cards_are_out and request.after and (mover := root.current_player()) >= 0:
+            console.print(draw_view(root.view(mover), "player {}".format))
+
+    def print_proved(self, table: StrategyTable) -> None:
+        if self._told_value:
+            self.console.print(with_cards(f"Best move: {_best_line(table)[0]}"))
+            self._print_line(table)
+        else:
+            self._told_value = True
+            self.console.print(f"Proved: {signed(table.value)} for player 0", style="bold")
+
+    def print_end(self, table: StrategyTable, play_options: str) -> None:
+        console, job = self.console, self.job
+        if not job.request.line_only and (row := _first_row(table)) is not None:
+            moves = zip(row.labels, row.probabilities, row.values, strict=True)
+            console.print(draw_moves(moves, f"Value to player {row.player}"), "")
+        self._print_line(table)
+        facts = Table.grid(padding=(0, 2))
+        for name, text in _solve_facts(job, table):
+            facts.add_row(name, text)
+        console.print(facts)
+        console.print(printable(f"Wrote {job.written}"), soft_wrap=True)
+        if not table.header.finished:
+            console.print("Stopped early. To carry on, repeat the command with --resume.")
+        elif not table.header.after:
+            console.print(printable(f"Play it: rehydrate play {play_options}"), soft_wrap=True)
+
+    def _print_line(self, table: StrategyTable) -> None:
+        if not self._told_line and (labels := _best_line(table)):
+            self._told_line = True
+            line = ", ".join(labels[:LONGEST_LINE]) + ", ..." * (len(labels) > LONGEST_LINE)
+            self.console.print(with_cards(f"Best line: {line}"), "")
 
 
 def play_options(game_name: str, table: StrategyTable, written: Path | None) -> str:

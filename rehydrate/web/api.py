@@ -85,7 +85,11 @@ class Api:
                 record = parse_record(field("text", str), "that file", lobby.own_game)
                 return self._resumed(record).scene()
             case "look":
-                return self._table(field).scene()
+                return self._table(field).look()
+            case "leave":
+                if table := self.tables.get(field("key", str)):
+                    table.session.thinker.rest()
+                return {}
             case "move":
                 return self._table(field).move(field("version", str), field("action", int))
             case "step":

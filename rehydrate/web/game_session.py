@@ -63,6 +63,12 @@ class GameSession:
         self._changing, self._thinking = threading.RLock(), threading.Lock()
         self._changed()
 
+    def look(self) -> Reply:
+        """The scene, for a person who will now take a while over it."""
+        with self._changing:
+            self.session.ponder()
+            return self.scene()
+
     def move(self, version: str, action: int) -> Reply:
         with self._at(version):
             self._check_turn()
@@ -115,7 +121,10 @@ class GameSession:
             self._check_turn()
             state, seat = self.session.state, self._viewer
         with unless_busy(self._thinking):
-            return advice_as_json(self.session.advice(state, seat), self._names)
+            advice = self.session.advice(state, seat)
+        with self._changing:
+            self.session.ponder()
+        return advice_as_json(advice, self._names)
 
     def review(self, index: int) -> Reply:
         """One of the people's decisions, so that a long review arrives piece by piece."""
@@ -219,7 +228,7 @@ class GameSession:
             self._viewer = self._people_to_move[0]
         self.version = secrets.token_hex(6)
         self._save(self.session.record())
-        return self.scene()
+        return self.look()
 
     def _board(self, recent: list[Line]) -> str:
         state, before = self.session.state, self._before

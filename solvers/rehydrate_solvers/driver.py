@@ -110,6 +110,8 @@ class Driver:
         self.notes: list[str] = []
         self.seconds: dict[str, float] = {}  # by phase
         self.written: Path | None = None
+        # A long search calls it when the value is proved, and again with the best line.
+        self.on_proved: Callable[[StrategyTable], None] | None = None
         self._kept: dict[str, Array] = {}
 
     def keep(self, name: str, array: Array) -> Array:

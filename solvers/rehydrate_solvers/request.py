@@ -28,6 +28,7 @@ class Request:
     seed: int = 0
     after: Any = ()
     lock: Any = None
+    line_only: bool = False
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

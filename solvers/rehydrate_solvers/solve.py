@@ -119,6 +119,7 @@ class Job(Driver):
             asked = "specialist" if earlier.specialist else earlier.header.settings.get("asked")
             raise _name_that_method(asked or earlier.method)
         if self.specialist is not None:
+            self._check_line_only()
             return self.specialist.solve
         self._check_method()
         histories = tree_size.estimate_histories(self.root, budget=self.budget)
@@ -127,6 +128,7 @@ class Job(Driver):
             if earlier is not None and earlier.method != "minimax":
                 raise _name_that_method(earlier.method)
             return functools.partial(solve_exactly, search=search)
+        self._check_line_only()
         method = request.method
         if method not in ESTIMATING and histories > tree_size.MOST_TO_WALK:
             method = self._estimating_method(histories)
@@ -143,6 +145,14 @@ class Job(Driver):
         from rehydrate_solvers.sequence_form.solve import Problem
 
         return Problem.build(request, self.budget, histories).solve
+
+    def _check_line_only(self) -> None:
+        """For a solve that is not by minimax."""
+        if self.request.line_only:
+            raise RehydrateError(
+                f"Only minimax can stop at the best line, and {short_name(self.request.game)} "
+                "would be solved by another method. Leave that option out."
+            )
 
     def _check_method(self) -> None:
         request, game = self.request, self.request.game

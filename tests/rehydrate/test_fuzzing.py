@@ -211,7 +211,7 @@ def test_the_server_answers_any_body_with_json():
             "move": at | {"action": scene["moves"][0]["action"]},
             "review": at | {"index": 0},
             "first_choice": {"table": 0},
-            **dict.fromkeys(["again", "look", "step", "undo", "hand_over", "record"], at),
+            **dict.fromkeys(["again", "look", "leave", "step", "undo", "hand_over", "record"], at),
             **dict.fromkeys(["position", "deal", "hands"], {"table": 0, "path": [0, 0]}),  # noqa: RUF024
         }
         for request, body in bodies.items():

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.rough
 
 # These would take minutes, so they are run smaller. test_documents.py checks them as written.
 SMALLER = {
-    r"solve uptake --out": 'solve "uptake(rows=3,cols=4)" --out',
+    r"solve uptake --": 'solve "uptake(rows=3,cols=4)" --',
     r"play uptake --table": 'play "uptake(rows=3,cols=4)" --table',
     r"gops\((returns=margin)\)": r"gops(\1,cards=5)",
     r"solve gops$": 'solve "gops(cards=5)"',

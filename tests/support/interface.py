@@ -210,6 +210,7 @@ def server_routes():
                 scene = ask("move", **at(scene), action=scene["moves"][0]["action"])
             else:
                 scene = ask("step", **at(scene))
+        ask("leave", key=scene["key"])
         ask("look", key=scene["key"])
         ask("review", key=scene["key"], index=0)
         ask("open", text=ask("record", key=scene["key"])["text"])

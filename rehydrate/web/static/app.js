@@ -12,6 +12,8 @@ const BUSY = 202;
 export function mount(root, host) {
   root.classList.add("rh", "rh-app", host.isPage ? "rh-whole" : "rh-widget");
   let current = null;
+  const leave = () => current?.onLeave?.();
+  addEventListener("pagehide", leave);
 
   return async function show(route) {
     const [kind, ...rest] = route.split("/");
@@ -54,6 +56,7 @@ export function mount(root, host) {
         return h("header.bar", {}, back, heading, h("div.tools", {}, tools));
       },
     };
+    leave();
     current = app;
     fill(root, fill(element, h("p.loading", {}, "Loading…")), alert);
     if (host.isPage) {

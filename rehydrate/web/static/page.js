@@ -10,6 +10,7 @@ const show = mount(document.querySelector("main"), {
         method: "POST",
         headers: { "Content-Type": "application/json" },
         body: JSON.stringify(fields),
+        keepalive: request === "leave", // it must outlive the page
       });
     } catch {
       throw new Error("The server does not answer. Start rehydrate serve again: your game is saved.");

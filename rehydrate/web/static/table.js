@@ -47,6 +47,7 @@ class TableScreen {
       fit(this.board);
     };
     addEventListener("resize", refit);
+    app.onLeave = () => app.ask("leave", { key: scene.key }).catch(() => {}); // ends the bots' pondering
     this.show(scene);
     this.prompt.focus({ preventScroll: true });
   }

@@ -13,6 +13,7 @@ from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.bots.advice import Advice, advice_from
 from rehydrate_solvers.bots.heuristic import Heuristic, heuristic_of
+from rehydrate_solvers.bots.pondering import Thinker
 from rehydrate_solvers.bots.row_advice import RowAdvice
 from rehydrate_solvers.bots.sampling import estimate_blindly, estimate_with
 from rehydrate_solvers.bots.search_budget import SearchBudget
@@ -22,7 +23,7 @@ from rehydrate_solvers.search.exact import ExactSearch, best_move_row
 from rehydrate_solvers.search.solve import fill_values
 from rehydrate_solvers.simulators import has_simulator
 from rehydrate_solvers.solve import Job
-from rehydrate_solvers.specialists import deal_search, exact_search, is_match, specialist_for
+from rehydrate_solvers.specialists import exact_search, is_match, specialist_for
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.cache import known_table, trained_table
 from rehydrate_solvers.tables.header import Status
@@ -57,6 +58,7 @@ class Adviser:
         self.proof_seconds = think_seconds  # None lets an exact search finish
         self.on_progress: Callable[[Progress], None] | None = None
         self.used_table = False  # for the last advice
+        self.thinker = Thinker(game)  # advisers in one game may share one
         self._given_table = table
 
     @functools.cached_property
@@ -74,6 +76,34 @@ class Adviser:
 
     def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
         """Without `with_values` only the probabilities are sought, which can be far quicker."""
+        if self.thinker.is_pondering:  # it may be compiling, and then is slow to stop
+            Budget(on_progress=self.on_progress).report("Thinking")
+        with self.thinker.full_attention():
+            return self._advise(state, player, with_values)
+
+    def ponder(self, state: pyspiel.State) -> None:
+        """Search in the background for what may be asked here, or after any one move.
+
+        It does nothing with a number of simulations, which must buy the same play each time.
+        """
+        if spiel.is_searchable(self.game) and not self.simulations:
+            self.thinker.ponder(functools.partial(self._think_ahead, state.clone()))
+
+    def _think_ahead(self, state: pyspiel.State, budget: Budget) -> None:
+        if state.current_player() < 0 or self._reader is not None:
+            return
+        if (search := self.thinker.search) is None or not search.releases_gil:
+            return
+        stored = self._from_table(state, state.current_player())
+        if not stored or any(move.value is None for move in stored):
+            row = best_move_row(search, bare(state), "", budget)
+            fill_values(self.game, search, bare(state), row, budget, "")
+        for child in map(state.child, state.legal_actions()):
+            budget.spend(0)
+            if (player := child.current_player()) >= 0 and not self._from_table(child, player):
+                search.best_action(bare(child), budget)
+
+    def _advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
         waited = Budget()
         stored = self._from_table(state, player)
         self.used_table = bool(stored)
@@ -140,7 +170,7 @@ class Adviser:
     @property
     def _patience(self) -> float | None:
         """The seconds for a proof if no limit is given. None lets the search finish."""
-        search = self._deal_search if spiel.is_searchable(self.game) else None
+        search = self.thinker.search if spiel.is_searchable(self.game) else None
         return LONGEST_DOUBTFUL_SEARCH if search is not None and search.may_take_hours else None
 
     def _budget(self, seconds: float | None) -> Budget:
@@ -165,10 +195,6 @@ class Adviser:
         return specialist_for(self.game)
 
     @functools.cached_property
-    def _deal_search(self) -> ExactSearch | None:
-        return deal_search(self.game)
-
-    @functools.cached_property
     def _search_of_game(self) -> ExactSearch:
         return exact_search(self.game)
 
@@ -181,7 +207,7 @@ class Adviser:
     def _from_search(self, state: pyspiel.State, budget: Budget, with_values: bool) -> list[Advice]:
         if not spiel.is_searchable(self.game):
             return []
-        position, search = bare(state), self._deal_search
+        position, search = bare(state), self.thinker.search
         proved_by_table = self.table is not None and self.table.method == "minimax"
         status: Status = "exact"
         if search is not None and is_match(self.game) and not proved_by_table:

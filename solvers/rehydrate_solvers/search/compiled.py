@@ -20,6 +20,8 @@ POSITIONS_PER_SECOND = 200_000  # low, so that a short time limit is looked at s
 class CompiledSearch(ExactSearch):
     """A search whose kernel keeps its stack in arrays, and so can pause."""
 
+    releases_gil = True
+
     def __init__(self) -> None:
         self.positions = 0
         self._counting = threading.Lock()
@@ -39,7 +41,8 @@ class CompiledSearch(ExactSearch):
         if not kernel.signatures:
             progress = budget.progress
             budget.report("Loading the search (the first run compiles it)")
-            kernel.compile(tuple(map(kernel.typeof_pyval, (*arguments, POSITIONS_PER_CALL))))
+            with budget.apart("build"):
+                kernel.compile(tuple(map(kernel.typeof_pyval, (*arguments, POSITIONS_PER_CALL))))
             budget.report(*progress)
         at_once = math.ceil(min(POSITIONS_PER_CALL, max(budget.seconds * POSITIONS_PER_SECOND, 1)))
         while True:

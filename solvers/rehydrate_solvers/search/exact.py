@@ -15,6 +15,8 @@ class ExactSearch(abc.ABC):
     name: str
     positions: int  # searched so far
     gains_from_threads = False  # if true, several threads may ask one instance at once
+    releases_gil = False  # if true, it can think in the background without slowing Python
+    values_are_slow = False  # if true, a table values every move at its root alone
     may_take_hours = False  # if false, it is so sure to finish that the best bot waits for it
 
     @abc.abstractmethod

@@ -30,8 +30,8 @@ def own_value(game: pyspiel.Game, player: int, first_value: float) -> float:
 def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
     """Prove the value of the root, and then fill in rows.
 
-    A small tree is stored whole. A larger one keeps the best line with every action's value,
-    and the best reply to each first move.
+    A small tree is stored whole. A larger one keeps the best line with every action's value, and
+    the best reply to each first move. Where values are slow, only the first moves all get theirs.
     """
     game, budget, earlier = driver.request.game, driver.budget, driver.earlier
     root, kind = bare(driver.root), position_key_kind(driver.root)
@@ -51,7 +51,30 @@ def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
             settings={"search": search.name},
         )
 
+    def tell() -> None:
+        if not whole and driver.on_proved is not None:
+            driver.on_proved(so_far().table(driver.request, False, driver.root.history()))
+
+    tell()
+    node = root
+    while (player := node.current_player()) >= 0:
+        stage, key = f"Value {value:+g}. Finding the best line", key_of(node, player, kind)
+        yield Step(stage, detail=budget.progress.detail, so_far=so_far, timed=node is not root)
+        if key not in rows:
+            rows[key] = best_move_row(search, node, key, budget)
+        row = rows[key]
+        best = row.probabilities.index(max(row.probabilities))
+        if math.isnan(row.values[best]):
+            kept = search.value_after(node, row.actions[best], budget)
+            row.values[best] = own_value(game, player, kept)
+        node = node.child(row.actions[best])
+    if node is not root:
+        tell()
+    if driver.request.line_only:
+        return so_far()
     for done, (node, key) in enumerate(_nodes(root, kind, rows, whole)):
+        if done and search.values_are_slow and not whole:
+            break
         stage = f"Value {value:+g}. Valuing {'later' if done else 'the first'} moves"
         yield Step(stage, detail=budget.progress.detail, so_far=so_far, timed=done > 0)
         if key not in rows:

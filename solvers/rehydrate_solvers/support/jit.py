@@ -13,6 +13,8 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import cgutils
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic, register_jitable
 
@@ -67,6 +69,23 @@ def highest(typing: Any, bits: Any) -> Any:
         return build.sub(context.get_constant(numba.int64, 63), zeros)
 
     return numba.int64(numba.int64), emit
+
+
+@intrinsic
+def prefetch(typing: Any, matrix: Any, row: Any) -> Any:
+    """Start to bring the beginning of a row into the cache, and do not wait for it."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        kind, zero = signature.args[0], context.get_constant(numba.intp, 0)
+        array = context.make_array(kind)(context, build, args[0])
+        first = cgutils.get_item_pointer(context, build, kind, array, [args[1], zero])
+        # To be read, to stay in every level of the cache, and data rather than code.
+        given = [build.bitcast(first, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))]
+        takes = ir.FunctionType(ir.VoidType(), [value.type for value in given])
+        build.call(cgutils.get_or_insert_function(build.module, takes, "llvm.prefetch.p0"), given)
+        return context.get_dummy_value()
+
+    return numba.void(matrix, numba.intp), emit
 
 
 class _Cache(FunctionCache):

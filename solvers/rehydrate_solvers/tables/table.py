@@ -150,7 +150,8 @@ class StrategyTable(Policy, DrawsItself):
         return StrategyTable, (self.game, self.header, self.rows, self.extras)
 
     @functools.cached_property
-    def _search(self) -> Any:
+    def search(self) -> Any:
+        """The exact search that answers where a `minimax` table has nothing stored."""
         return late("specialists:exact_search")(self.game)
 
     def _row(self, state: pyspiel.State, player: int | None) -> Row | None:
@@ -166,7 +167,7 @@ class StrategyTable(Policy, DrawsItself):
         labels = labels_of(state, player)
         odds = [1 / len(labels)] * len(labels)
         if self.method == "minimax":
-            best = self._search.best_action(bare(state), Budget())
+            best = self.search.best_action(bare(state), Budget())
             odds = [float(action == best) for action in labels]
         return row_without_values(player, "", labels, odds)
 

@@ -59,6 +59,19 @@ def test_solve_shows_the_grid_the_line_and_each_first_move(run):
     assert re.search(r"Value +\+4 for player 0", out)
 
 
+def test_a_long_solve_tells_the_line_first_and_may_stop_there(run):
+    whole, line = (
+        run("solve", "uptake(rows=4,cols=4)", *more)[1] for more in ([], ["--line-only"])
+    )
+    told, _, later = whole.partition("Value to player 0")
+    assert re.search(r"Proved: .*\nBest move: (.*)\nBest line: \1,", told)
+    assert "takes" in later
+    assert "Best line" not in later
+    assert told.startswith(line.partition("\nValue ")[0].rstrip())
+    assert "Value to player" not in line
+    assert "-line.safetensors" in line
+
+
 def test_solve_as_json_then_verify(run):
     report = json.loads(
         run("solve", "leduc_poker", "--target", "1e-2", "--out", "a/t.safetensors", "--json")[1]

@@ -1,13 +1,17 @@
 import itertools
+import math
 import random
 
 import pytest
 
 import rehydrate
 from helpers import naive_value, random_game, random_uptake, slow
+from rehydrate.analysis.lines import best_line, move_values
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.request import Request
 from rehydrate_solvers.search import compiled
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
+from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists import deal_search, exact_search, uptake
 
 # From an independent solver, written in C.
@@ -123,3 +127,51 @@ def test_the_best_score_of_a_deal_is_best_for_the_match(seed):
             position = state.position
             kept = whole.value_after(position, deal.best_action(position, budget), budget)
             assert kept == pytest.approx(whole.value(position, budget))
+
+
+@pytest.mark.parametrize("stuck", ["pass", "end"])
+def test_the_largest_endings_agree_with_the_general_search(stuck):
+    """Fourteen cards fill the key, and fifteen hand over to it."""
+    for seed, cards in enumerate([14, 15, 14]):
+        game = random_uptake(f"stuck={stuck}", seed)
+        position = random_game(game, random.Random(seed))[24 - cards].position
+        assert exact_search(game).value(position, Budget()) == AlphaBeta().value(position, Budget())
+
+
+def test_a_solve_tells_the_value_and_the_line_before_it_values_the_first_moves():
+    job, told = Job(Request(random_uptake("rows=4,cols=4", 1)), Budget()), []
+    job.on_proved = told.append
+    table = job.run()
+    value, line = told
+    assert value.value == table.value
+    assert not best_line(value)
+    assert [step.action for step in best_line(line)] == [step.action for step in best_line(table)]
+    assert len(move_values(line)) == 1 < len(move_values(table))
+
+
+def test_values_that_a_table_leaves_out_are_searched_when_asked_for():
+    game = random_uptake("rows=3,cols=4", 3)
+    table = rehydrate.solve(game, line_only=True)
+    line = best_line(table)
+    assert len(table.rows) == len(line)
+    assert rehydrate.verify(table).ok
+    state = line[1].state
+    sign = 1 - 2 * state.current_player()
+    true = {
+        state.action_to_string(a): sign * naive_value(state.child(a)) for a in state.legal_actions()
+    }
+    assert any(map(math.isnan, table.stored_row(state, state.current_player()).values))
+    assert move_values(table, state) == true
+
+
+def test_a_large_deal_values_every_first_move_and_no_later_one():
+    table = rehydrate.solve("uptake(rows=4)", seed=3)
+    first, second = (table.stored_row(step.state, step.player) for step in best_line(table)[:2])
+    assert not any(map(math.isnan, first.values))
+    assert [not math.isnan(value) for value in second.values] == second.probabilities
+
+
+@pytest.mark.parametrize("game", ["kuhn_poker", "gops(small)"])
+def test_only_minimax_stops_at_the_line(game):
+    with pytest.raises(rehydrate.RehydrateError, match="Only minimax"):
+        rehydrate.solve(game, line_only=True)

@@ -2,15 +2,15 @@
 
 import math
 
-import numpy as np
-
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.uptake import SUITS, Uptake, UptakeSettings
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.search.compiled import CompiledSearch, Ints, aligned_table
-from rehydrate_solvers.specialists.uptake import kernel
+from rehydrate_solvers.search.compiled import CompiledSearch, aligned_table
+from rehydrate_solvers.specialists.uptake import board, kernel
+from rehydrate_solvers.specialists.uptake.memory import Memory
 
 LARGEST_TABLE_BITS = 22  # buckets of 64 bytes: 256 MB
+TABLE_BITS = (20, 19, 13)  # without blocking, when the endgame has tables of its own: 100 MB
 USUAL_WINNING_RANK = 6
 PROVES_ANY_DEAL = True
 
@@ -28,8 +28,8 @@ class UptakeSearch(CompiledSearch):
     def __init__(self, settings: UptakeSettings) -> None:
         super().__init__()
         self.settings = settings
-        self.gains_from_threads = len(settings.deck) >= 20
-        self._table = aligned_table(min(max(len(settings.deck) - 1, 10), LARGEST_TABLE_BITS))
+        self.gains_from_threads = self.values_are_slow = len(settings.deck) >= 20
+        self._memory = _memory_for(settings)
         self._ranks: dict[str, int] = {}
 
     def value(self, position: Uptake, budget: Budget) -> float:
@@ -51,16 +51,14 @@ class UptakeSearch(CompiledSearch):
         for action in self.ordered_actions(position, winner, rank):
             child = position.single_deal().child(action)
             if self._claim(child, winner, rank, budget)[0] == (mover == winner):
+                self._ranks[_key(child)] = best
                 return action
         raise AssertionError("some move keeps the value")
 
     def ordered_actions(self, position: Uptake, player: int, rank: int) -> list[int]:
         """The legal actions, in the order that the kernel tries them for this claim."""
-        board, stack, status = self._arrays(position, player, rank)
-        cells, frame = _cells(position, player), stack[0]
-        count = kernel.first_moves(board, frame, status)
-        moves = sorted(frame[kernel.MOVES :][:count].tolist(), reverse=True)
-        pairs = map(kernel.unpack_move, moves)
+        claim, cells = self._new_claim(position, player, rank), _cells(position, player)
+        pairs = map(kernel.unpack_move, kernel.ordered_moves(claim))
         return [cells[card] * self.settings.cells + cells[victim] for card, victim in pairs]
 
     def _winning_rank(
@@ -70,7 +68,7 @@ class UptakeSearch(CompiledSearch):
         cards = [card for card in position.grid if card is not None]
         if position.is_terminal():
             return max(card.rank for card in cards) * (1 if position.returns()[0] > 0 else -1)
-        key = f"{position.player} {position.layout()}"
+        key = _key(position)
         if key not in self._ranks:
             signed = [card.rank if card.suit == SUITS[0] else -card.rank for card in cards]
             possible = sorted(rank for rank in signed if low <= rank <= high)
@@ -98,35 +96,34 @@ class UptakeSearch(CompiledSearch):
         """Whether this player can force a win with this rank or more, and the positions it took."""
         if position.is_terminal():
             return self._winning_rank(position, budget) * (1 - 2 * player) >= rank, 0
-        board, stack, status = self._arrays(position, player, rank)
+        claim = self._new_claim(position, player, rank)
 
         def searched() -> int:
-            return int(status[kernel.POSITIONS])
+            return int(claim.status[kernel.POSITIONS])
 
-        arguments = (board, stack, self._table, status)
-        holds = self.run(kernel.prove, arguments, searched, kernel.UNFINISHED, budget)
+        arguments = (claim, self._memory)
+        holds = self.run(kernel.prove, arguments, searched, board.UNFINISHED, budget)
         return bool(holds), searched()
 
-    def _arrays(self, position: Uptake, player: int, rank: int) -> tuple[Ints, Ints, Ints]:
-        """The kernel's board, stack and status for a claim."""
-        board = np.zeros(kernel.BOARD_SHAPE, np.int64)
-        stack = np.zeros(kernel.STACK_SHAPE, np.int64)
-        cells = _cells(position, player)
-        for card, cell in cells.items():
-            row, column = divmod(cell, self.settings.cols)
-            for kind, line in ((kernel.ROW, row), (kernel.COLUMN, 5 + column)):
-                board[kind, card] = line
-                board[kernel.LINE_CARDS, line] |= 1 << card
-        stack[0, kernel.CARDS] = sum(1 << card for card in cells)
-        stack[0, kernel.TURN] = position.player != player
-        status = np.zeros(kernel.STATUS_SIZE, np.int64)
-        status[kernel.BAR] = 2 * (rank - 2)
-        status[kernel.BLOCKING] = self.settings.blocking
-        status[kernel.STUCK_ENDS] = self.settings.stuck == "end"
-        return board, stack, status
+    def _new_claim(self, position: Uptake, player: int, rank: int) -> kernel.Claim:
+        settings, cells = self.settings, _cells(position, player)
+        laid = board.laid_out({card: divmod(cell, settings.cols) for card, cell in cells.items()})
+        cards, turn = sum(1 << card for card in cells), int(position.player != player)
+        rules = settings.blocking, settings.stuck == "end"
+        return kernel.new_claim(laid, cards, turn, 2 * (rank - 2), *rules)
 
     def _points(self, rank: int) -> float:
         return math.copysign(self.settings.points(abs(rank)), rank)
+
+
+def _memory_for(settings: UptakeSettings) -> Memory:
+    most = min(max(len(settings.deck) - 1, 10), LARGEST_TABLE_BITS)
+    sizes = (most, 0, 0) if settings.blocking else TABLE_BITS
+    return Memory(*(aligned_table(min(bits, most)) for bits in sizes))
+
+
+def _key(position: Uptake) -> str:
+    return f"{position.player} {position.layout()}"
 
 
 def _cells(position: Uptake, claimant: int) -> dict[int, int]:
