@@ -150,6 +150,7 @@ JSON_SAMPLES = {
     "verify": [["kuhn.safetensors"]],
     "export": [["kuhn.safetensors", "--out", "kuhn.csv"]],
     "review": [[DATA / "record-1.json"]],
+    "model": [[DATA / "record-1.json", "--out", "model.safetensors"]],
     "arena": [["kuhn_poker", "best", "easy", "random", "--games", 12]],
     "exploit": [["kuhn_poker", "random"]],
     "census": [["uptake(small)", "--deals", 2]],

@@ -123,7 +123,7 @@ def test_a_damaged_record_is_refused(old, new, cause):
         (["play", "--record", "none.json", "--resume"], "Cannot read"),
         (["play", "liar", "--resume"], "Add --record"),
         (["play", "liar", "--record", "old.json/x"], "Cannot write"),
-        (["review", "."], "Cannot read"),
+        (["review", "none.json"], "Cannot read"),
         (["review", DATA / "format-1/uptake.safetensors"], "is not text"),
         (["review", "old.json", "--table", DATA / "format-1/liar.safetensors"], "is for liar"),
         (["serve", "--records", "old.json"], "Cannot write"),

@@ -197,4 +197,5 @@ def test_a_stored_network_plays_as_it_did(features):
     table = rehydrate.load_table(DATA / "networks" / f"{features}.safetensors")
     stored = json.loads((DATA / "networks" / "odds.json").read_text())[features]
     odds = table.action_probabilities(state_after(table.game, stored["history"]))
+    assert len(odds) > 1
     assert list(odds.values()) == pytest.approx(stored["odds"], abs=1e-6)

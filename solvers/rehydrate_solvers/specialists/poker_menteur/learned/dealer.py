@@ -76,7 +76,7 @@ class Dealer:
         number = sum(self.pack.multisets.item(rank, size) for size, rank in enumerate(ranks, 1))
         if len(suits) > 1 or not self._suits_matter:
             return number, draws.MIXED_SUITS
-        return number, int(suits.pop()) if suits else draws.ANY_SUIT
+        return number, int(suits.pop() or 0) if suits else draws.ANY_SUIT
 
     def _throws(self, hand: Cards, count: int) -> list[Cards]:
         """One of each kind."""

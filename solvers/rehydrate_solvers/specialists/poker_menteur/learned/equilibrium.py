@@ -120,7 +120,7 @@ def _bounds(
             if_challenged += plans[column, row] * true[row]
             if_taken += plans[column, row] * took[row]
             best[row] = max(best[row], true[row] + r * (took[row] - true[row]))
-        low += min(if_challenged, if_taken) / weights
+        low += float(min(if_challenged, if_taken)) / weights
     for row in range(len(odds)):
         worth[throw[row]] += odds[row] * best[row]
         high = max(high, worth[throw[row]])

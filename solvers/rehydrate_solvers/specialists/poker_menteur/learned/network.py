@@ -99,7 +99,7 @@ def _of_hand(room: Room, at: int, words: Array, stock: Array, chances: Array, ro
             at = _note(room, at, HAND_COPIES + place * COPIES + stock[rank], 1)
     for count in range(1, COUNTS):
         at = _note(room, at, OWN_CHANCE + count, 4 * chances[count, -1, row] - 2)
-    return _note(room, at, STOCK_SIZE, cards / len(stock) - 2)
+    return int(_note(room, at, STOCK_SIZE, cards / len(stock) - 2))
 
 
 @helper
@@ -119,7 +119,7 @@ def _of_both(
         agreed += 1
     for count in range(1, COUNTS):
         at = _note(room, at, CHANCE + count, 4 * chances[count, column, row] - 2)
-    return _note(room, at, AGREEMENT + 2 * agreed + int(chances[0, column, row]), 1)
+    return int(_note(room, at, AGREEMENT + 2 * agreed + int(chances[0, column, row]), 1))
 
 
 @helper

@@ -173,7 +173,8 @@ class LearnedStage:
         """
         holding, levels = self.holding, len(self.dealer.claims)
         tempting = holding.named * (holding.takes.values[-1] + 0.01)
-        cover = np.bincount(self.dealer.pack.level[holding.takes.outcomes.hand], tempting, levels)
+        own_level = self.dealer.pack.level[holding.takes.outcomes.hand]
+        cover: Array = np.bincount(own_level, tempting, levels)
         cover[-1] *= 1e-15  # the highest claim is always challenged
         cover[holding.tops] += 1e-40
         column = holding.tops.searchsorted(np.arange(levels)).clip(max=len(holding.tops) - 1)
@@ -229,7 +230,7 @@ class LearnedStage:
 
     def throw_value(self, thrown: Cards) -> float:
         subgame = self.subgame(len(thrown))
-        return 2 * subgame.throw_values.item(self.place(thrown, subgame.throws)) - 1
+        return 2 * float(subgame.throw_values[self.place(thrown, subgame.throws)]) - 1
 
     def claim_values(self, thrown: Cards, hand: int) -> Array:
         if (thrown, hand) not in self._claim_values:
