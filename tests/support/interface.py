@@ -61,7 +61,9 @@ def members(name, kind, instance=None, public=()):
     """A class's attributes and its methods' parameters. A public parent is only named."""
     fields = list(getattr(kind, "_fields", ())) if issubclass(kind, tuple) else []
     parents = [base for base in kind.__mro__[1:] if base in public]
-    parents += [base for base in kind.__bases__ if not ours(base) and base is not object]
+    hidden = [base for base in kind.__bases__ if ours(base) and base.__name__.startswith("_")]
+    bases = [base for each in (kind, *hidden) for base in each.__bases__]
+    parents += [base for base in bases if not ours(base) and base is not object]
     names = set(getattr(instance, "__dict__", ()))
     for base in filter(ours, kind.__mro__):
         if not any(base in parent.__mro__ for parent in parents):

@@ -95,7 +95,7 @@ def _idle_odds(hands: Hands) -> Array:
     """By claim: how often it is made by taking each step at random."""
     steps = hands.settings.steps
     ways = [math.prod(len(steps[c[:said]]) for said in range(len(c) + 1)) for c in hands.claims]
-    return np.reciprocal(np.array(ways, float))
+    return np.array([1 / count for count in ways])
 
 
 def challenge_odds(hands: Hands, position: PokerMenteur) -> float:
