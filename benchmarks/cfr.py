@@ -23,6 +23,7 @@ from measure import CFR_GAMES, Time, print_header, print_machine, print_row, tim
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form.best_response import certify
+from rehydrate_solvers.sequence_form.build import forget_form
 from rehydrate_solvers.sequence_form.cfr import Cfr
 from rehydrate_solvers.sequence_form.solve import Problem, solve_problem
 from rehydrate_solvers.sequence_form.variants import VARIANTS
@@ -34,6 +35,7 @@ ROUNDS = 5
 
 
 def build(game: pyspiel.Game) -> Problem:
+    forget_form()
     histories = estimate_histories(game.new_initial_state())
     return Problem.build(Request(game, target=TARGET), Budget(), histories)
 

@@ -1,5 +1,6 @@
 """Timing and printing that the benchmarks share."""
 
+import os
 import platform
 import time
 from collections.abc import Callable, Iterable
@@ -31,9 +32,14 @@ class Time(NamedTuple):
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, Time]:
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), _cpu_seconds()
     result = work(*arguments)
-    return result, Time(time.perf_counter() - wall, time.process_time() - cpu)
+    return result, Time(time.perf_counter() - wall, _cpu_seconds() - cpu)
+
+
+def _cpu_seconds() -> float:
+    """With those of child processes that have ended."""
+    return time.process_time() + sum(os.times()[2:4])
 
 
 def print_machine() -> None:

@@ -6,6 +6,7 @@ The names in `__all__` are the public interface. See docs/python.md.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from rehydrate import startup as _startup  # noqa: F401
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.state import DrawsItself
 from rehydrate_games.registry import game_names, load_game
@@ -15,12 +16,14 @@ if TYPE_CHECKING:
     from rehydrate.api.measuring import arena, census, exploit
     from rehydrate.api.modelling import model
     from rehydrate.api.publishing import publish
+    from rehydrate.api.research import sequence_form
     from rehydrate.api.solving import make_bot, solve, verify
     from rehydrate.api.sweeping import sweep
     from rehydrate.api.training import vector_env
     from rehydrate.api.widgets import explore, play
     from rehydrate_solvers.bots.advice import Advice
     from rehydrate_solvers.sequence_form.locks import Lock
+    from rehydrate_solvers.sequence_form.public import SequenceForm
     from rehydrate_solvers.tables.table import StrategyTable, load_table
 
 __version__ = "0.1.0"
@@ -29,6 +32,7 @@ __all__ = [
     "Advice",
     "Lock",
     "RehydrateError",
+    "SequenceForm",
     "StrategyTable",
     "arena",
     "census",
@@ -42,6 +46,7 @@ __all__ = [
     "model",
     "play",
     "publish",
+    "sequence_form",
     "solve",
     "sweep",
     "vector_env",
@@ -54,12 +59,14 @@ _HOMES = {
     "rehydrate.api.measuring": ["arena", "census", "exploit"],
     "rehydrate.api.modelling": ["model"],
     "rehydrate.api.publishing": ["publish"],
+    "rehydrate.api.research": ["sequence_form"],
     "rehydrate.api.solving": ["make_bot", "solve", "verify"],
     "rehydrate.api.sweeping": ["sweep"],
     "rehydrate.api.training": ["vector_env"],
     "rehydrate.api.widgets": ["explore", "play"],
     "rehydrate_solvers.bots.advice": ["Advice"],
     "rehydrate_solvers.sequence_form.locks": ["Lock"],
+    "rehydrate_solvers.sequence_form.public": ["SequenceForm"],
     "rehydrate_solvers.tables.table": ["StrategyTable", "load_table"],
 }
 

@@ -20,7 +20,7 @@ def explained(error: Exception, has_imports: bool = False) -> str | None:
         return None
     raised = f"{type(error).__name__}: {error}"[:300].rstrip(":. ")
     if isinstance(error, MemoryError):
-        return "Memory ran out. Use smaller parameters or a smaller file."
+        return "Memory ran out. Try a smaller game, such as NAME(small) for one of ours."
     if (fault := _in_a_users_game(error, raised)) is not None:
         return f"{fault} {_WHOLE_STORY}"
     if isinstance(error, OSError):

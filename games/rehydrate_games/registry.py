@@ -11,7 +11,7 @@ from typing import Any
 
 import pyspiel
 
-from rehydrate_games.efg.game import EfgGame, load_efg
+from rehydrate_games.efg.game import ENDINGS, EfgGame, load_efg
 from rehydrate_games.errors import RehydrateError, nearest, quoted, unknown
 from rehydrate_games.parts.settings import converted
 from rehydrate_games.parts.spiel.game import PREFIX, REGISTRY, CardGame
@@ -20,6 +20,10 @@ from rehydrate_games.parts.spiel.smoke_test import fault_apart
 OPEN_SPIEL = "open_spiel:"
 LONGEST_NAME = 10_000
 DEEPEST_NESTING = 10
+# Without these, OpenSpiel's own errors name no cause.
+_NEEDED = dict.fromkeys(
+    ["efg_game", "nfg_game"], "a filename. Give the file's own name as the game, as in kuhn.efg"
+)
 
 
 def game_names() -> list[str]:
@@ -28,18 +32,18 @@ def game_names() -> list[str]:
 
 
 def load_game(game: str | os.PathLike[str] | pyspiel.Game) -> pyspiel.Game:
-    """Load `uptake`, `liar(ranks=2)`, `liar(small)`, an OpenSpiel game string or an .efg file."""
+    """Load `uptake`, `liar(ranks=2)`, `liar(small)`, an OpenSpiel game string or a Gambit file."""
     if isinstance(game, pyspiel.Game):
         return game
     if not isinstance(game, str | os.PathLike):
         raise RehydrateError(f"{quoted(game)} is not a game. Give a name or a pyspiel.Game.")
     text = os.fsdecode(game).replace("\ufeff", "").strip()
-    if text.lower().endswith(".efg") or isinstance(game, os.PathLike):
+    if text.lower().endswith(ENDINGS) or isinstance(game, os.PathLike):
         return load_efg(Path(os.path.expanduser(text)))
     if Path(text).suffix and os.path.isfile(text):
         raise RehydrateError(
-            f"{quoted(text)} is a file, but a game's file ends in .efg. Give a table as --table, "
-            "a record as --record, and a module as --import."
+            f"{quoted(text)} is a file, but a game's file ends in .efg or .nfg. Give a table as "
+            "--table, a record as --record, and a module as --import."
         )
     name, parameters = _split(text)
     if (own := _own_game(name)) is None:
@@ -136,6 +140,8 @@ def _foreign_parameters(name: str, given: dict[str, str]) -> dict[str, Any]:
 
 
 def _load_foreign(parameters: dict[str, Any]) -> pyspiel.Game:
+    if parameters.keys() == {"name"} and (needed := _NEEDED.get(parameters["name"])):
+        raise RehydrateError(f"{parameters['name']} needs {needed}.")
     fault = fault_apart(parameters) if len(parameters) > 1 else None
     name = parameters.pop("name")
     context = f"OpenSpiel cannot load {name} with these parameters"

@@ -42,14 +42,14 @@ def likeliest_steps(table: StrategyTable) -> Iterator[Step]:
 def move_values(table: StrategyTable, state: pyspiel.State | None = None) -> dict[str, float]:
     """The value of each move to the player who makes it, best first. Default: the root.
 
-    Where a finished `minimax` table stores only some of a row's values, the rest are searched.
+    Where a finished search's table stores only some of a row's values, the rest are searched.
     """
     state = table.root() if state is None else state
     player = state.current_player()
     row = table.stored_row(state, player) if player >= 0 else None
     if row is None:
         raise RehydrateError("The table stores no row for this state. Ask a bot's advise instead.")
-    if table.method == "minimax" and table.header.finished and table.reader is None:
+    if table.is_searched and table.header.finished and table.reader is None:
         fill_values(table.game, table.search, bare(state), row, Budget(), "Valuing each move")
     moves = [move for move in zip(row.labels, row.values, strict=True) if not math.isnan(move[1])]
     return dict(sorted(moves, key=lambda move: -move[1]))

@@ -7,6 +7,7 @@ import pyspiel
 
 from rehydrate.exports import efg, graph, rows
 from rehydrate.terminal.progress import progress_bar
+from rehydrate_games.efg.game import ENDINGS
 from rehydrate_games.errors import RehydrateError, unknown
 from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.registry import load_game
@@ -45,6 +46,6 @@ def _loaded(source: object) -> StrategyTable | pyspiel.Game:
         return source
     if isinstance(source, str | os.PathLike):
         suffix = Path(source).suffix.lower()
-        if suffix == ".safetensors" or (suffix != ".efg" and os.path.isfile(source)):
+        if suffix == ".safetensors" or (suffix not in ENDINGS and os.path.isfile(source)):
             return load_table(source)
     return load_game(source)

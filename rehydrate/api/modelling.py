@@ -59,7 +59,8 @@ def model(
             budget.report("Reading the games", number, len(theirs))
             if not same_game(session.game, adviser.game):
                 adviser = adviser_for(session.game)
-            for state, player, action in decisions(session):
+            for moves_before, player, action in decisions(session):
+                state = session.state_after(moves_before)
                 choice = choice_at(adviser, state, player)
                 seen.append(Seen(number, choice, [m.action for m in choice.advice].index(action)))
         if not seen:

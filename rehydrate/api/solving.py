@@ -42,9 +42,10 @@ def solve(
 
     Args:
         game: a pyspiel.Game, or anything that `load_game` takes.
-        method: auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, self-play, lp or specialist.
+        method: auto, minimax, backward-induction, cfr, cfr+, lcfr, dcfr, pcfr+, mccfr, self-play,
+            lp, milp or specialist. Some take parameters, as in "dcfr(alpha=1.5,beta=0,gamma=3)".
         target: the exploitability to stop at, usually 1e-4.
-        seconds: stop after this long, not counting the walk of the tree.
+        seconds: stop after this long. A named method walks the tree before the clock starts.
         iterations: stop after this many. With no target, run just this many.
         seed: draws the deal of a large open-card game, and drives sampling.
         after: moves to make first, as labels or actions. For games with nothing hidden.
@@ -101,7 +102,10 @@ def make_bot(
         simulations: a budget in place of time, which makes play repeatable.
     """
     loaded = None if table is None else as_table(table)
-    return Bot(load_game(game), player, level, seed, loaded, think_seconds, simulations)
+    bot = Bot(load_game(game), player, level, seed, loaded, think_seconds, simulations)
+    if think_seconds and level != "random":  # or the first move would overrun
+        bot.adviser.prepare()
+    return bot
 
 
 def as_table(table: StrategyTable | FilePath) -> StrategyTable:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rehydrate import __version__
+from rehydrate import __version__, startup
 from rehydrate.cli import (
     browsing,
     measuring,
@@ -62,6 +62,7 @@ def main() -> None:
 
 def _run() -> int | None:
     try:
+        startup.loaded()
         status: int | None = app(standalone_mode=False)
         sys.stdout.flush()
     except RehydrateError as error:

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 import pyspiel
 import typer
 
+from rehydrate import startup
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
 from rehydrate_games.registry import load_game
 from rehydrate_solvers.support.plugins import import_own
 
-FALSE_CLAIM, MISTAKE, INTERRUPTED = 1, 2, 130
+FALSE_CLAIM, MISTAKE, INTERRUPTED = 1, 2, startup.INTERRUPTED
 
 IMPORTED: list[str] = []  # for worker processes to import too
 
@@ -22,7 +23,7 @@ def _import_modules(names: list[str] | None) -> list[str]:
 
 
 Game = Annotated[
-    str, typer.Argument(help="A name such as uptake or 'liar(ranks=2)', or an .efg file.")
+    str, typer.Argument(help="A name such as uptake or 'liar(ranks=2)', or an .efg or .nfg file.")
 ]
 Deal = Annotated[str | None, typer.Option(help="The cards, typed any way: '2h 10c, K♥ ...'.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

@@ -22,6 +22,7 @@ from rehydrate.cli.options import (
 from rehydrate.terminal.screen import new_console
 from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError
+from rehydrate_solvers.methods import METHODS
 
 if TYPE_CHECKING:
     from rehydrate_solvers.tables.table import StrategyTable
@@ -32,7 +33,7 @@ def solve(
     method: Annotated[
         str,
         typer.Option(
-            help="auto, minimax, cfr, cfr+, dcfr, pcfr+, mccfr, self-play, lp or specialist."
+            help=f"{', '.join(METHODS)}. Some take parameters: dcfr(alpha=1.5,beta=0,gamma=3)."
         ),
     ] = "auto",
     target: Annotated[float | None, typer.Option(help="Stop at this exploitability.")] = None,

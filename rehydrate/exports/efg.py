@@ -14,6 +14,8 @@ from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import StrategyTable
 
+SUIT_LETTERS = str.maketrans("♠♥♦♣", "SHDC")
+
 
 def write_efg(source: StrategyTable | pyspiel.Game, path: Path, budget: Budget) -> None:
     game = game_of(source)
@@ -60,4 +62,7 @@ def _exact(number: float) -> Fraction:
 
 
 def _quoted(text: str) -> str:
-    return '"' + " ".join(text.splitlines()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Gambit 16.7 takes only printable ASCII, with single spaces and none at the ends."""
+    words = "".join(letter if letter.isprintable() else " " for letter in text).split()
+    plain = " ".join(words).translate(SUIT_LETTERS).encode("ascii", "xmlcharrefreplace").decode()
+    return '"' + plain.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -45,5 +45,6 @@ def game_of(source: StrategyTable | pyspiel.Game) -> pyspiel.Game:
 
 def too_large(game: pyspiel.Game, what: str, most: int) -> tree_size.TooLarge:
     return tree_size.TooLarge(
-        f"{short_name(game)} has over {most:,} nodes, too many for {what}. Use smaller parameters."
+        f"{short_name(game)} has over {most:,} nodes, too many for {what}. "
+        f"Use {tree_size.smaller(game)}."
     )

@@ -3,19 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import pyspiel
-
 from rehydrate.session.session import Session
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.habits import Habit, Habits
 from rehydrate_solvers.support import spiel
 
 MOST_HABITS = 8
-NEGLIGIBLE = 1e-3  # of the largest return: what a solved strategy may itself give away
+NEGLIGIBLE = 1e-3  # of half the range: what a solved strategy may itself give away
 
 
 class Decision(NamedTuple):
-    state: pyspiel.State
+    moves_before: int
     player: int
     action: int
 
@@ -43,21 +41,20 @@ class Judgement(NamedTuple):
 def decisions(session: Session) -> list[Decision]:
     """The people's moves, less those that were forced."""
     return [
-        Decision(turn.state, seat, action)
+        Decision(turn.moves_before, seat, action)
         for turn in session.turns
         for seat, action in turn.choices.items()
-        if len(spiel.actions_of(turn.state, seat)) > 1
     ]
 
 
 def judge(session: Session, decision: Decision) -> Judgement:
-    advice = session.advice(decision.state, decision.player)
+    advice = session.advice(session.state_after(decision.moves_before), decision.player)
     played = next(move for move in advice if move.action == decision.action)
     valued = {move: move.value for move in advice if move.value is not None}
     best = max(advice, key=lambda move: move.probability)
     if played.value is None:
         return Judgement(decision.player, played, best, 0.0 if played is best else None)
-    top, slight = max(valued.values()), NEGLIGIBLE * spiel.largest_return(session.game)
+    top, slight = max(valued.values()), NEGLIGIBLE * spiel.half_range(session.game)
     within = 1e-9 if played.status == "exact" else slight
     best = max(valued, key=lambda move: (valued[move] >= top - within, move.probability))
     cost, noise = top - played.value, within if played.probability > NEGLIGIBLE else 1e-9

@@ -1,6 +1,7 @@
 """People against bots: the state of play, apart from any screen."""
 
 import dataclasses
+import hashlib
 import shlex
 import time
 import weakref
@@ -36,11 +37,10 @@ class Played:
 
 
 class Turn(NamedTuple):
-    """A position at which people moved."""
+    """A position at which people moved. It holds no state, since each has the whole history."""
 
-    state: pyspiel.State
     moves_before: int
-    choices: dict[int, int]  # the people's, by seat
+    choices: dict[int, int]  # the people's, by seat, less those that were forced
 
 
 class Session:
@@ -84,8 +84,9 @@ class Session:
         self.state = self.game.new_initial_state()
         self.moves: list[Recorded] = []
         self.turns: list[Turn] = []
+        self._replayed = 0, self.state
         self._since = time.monotonic()  # when the position arose
-        self._advice: dict[tuple[int, str], list[Advice]] = {}
+        self._advice: dict[tuple[int, bytes], list[Advice]] = {}
 
     @classmethod
     def resumed(
@@ -159,24 +160,39 @@ class Session:
         self.thinker.rest()
         state, listed = self.state, sorted(choices.items())
         self.state, self._since = spiel.after(state, choices), time.monotonic()
-        if peoples := {seat: action for seat, action in listed if seat in self.people}:
-            self.turns.append(Turn(state, len(self.moves), peoples))
+        if peoples := [move for move in listed if move[0] in self.people]:
+            free = {p: action for p, action in peoples if len(spiel.actions_of(state, p)) > 1}
+            self.turns.append(Turn(len(self.moves), free))
         self.moves += [Recorded(*move, bare(state).action_to_string(*move)) for move in listed]
 
     def undo(self) -> None:
         if not self.turns:
             raise RehydrateError("You have made no move to take back.")
         self.thinker.rest()
-        self.state, kept, _ = self.turns.pop()
+        kept = self.turns.pop().moves_before
+        self.state = self.state_after(kept)
         del self.moves[kept:]
         self.restart_clock()
+
+    def state_after(self, moves: int) -> pyspiel.State:
+        """By replaying, from the last one that was asked for if that came earlier."""
+        done, state = self._replayed
+        if done > moves:
+            done, state = 0, self.game.new_initial_state()
+        while done < moves:
+            made = self.moves[done : done + max(len(spiel.movers(state)), 1)]
+            state = spiel.after(state, {move.player: move.action for move in made})
+            done += len(made)
+        self._replayed = done, state
+        return state
 
     def restart_clock(self) -> None:
         self._since = time.monotonic()
 
     def advice(self, state: pyspiel.State, seat: int) -> list[Advice]:
         """Remembered, so that a review agrees with the hint that was given."""
-        key = seat, spiel.key_of(state, seat, spiel.knowledge_key_kind(self.game))
+        seen = spiel.key_of(state, seat, spiel.knowledge_key_kind(self.game))
+        key = seat, hashlib.sha256(seen.encode(errors="replace")).digest()  # it grows with the game
         if key not in self._advice:
             self._advice[key] = self.coach.adviser.advise(state, seat, with_values=True)
         return self._advice[key]

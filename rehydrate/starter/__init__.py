@@ -116,7 +116,7 @@ def _words(game: pyspiel.Game, fitted: Fit) -> dict[str, str]:
     words = {
         "title": _as_prose(about.title if about else game.get_type().long_name or "this game"),
         "random_games": str(fitted.random_games),
-        "digits": str(max(2, 4 - math.floor(math.log10(spiel.largest_return(game))))),
+        "digits": str(max(2, 4 - math.floor(math.log10(spiel.half_range(game))))),
         "played": _literal(short_name(fitted.played)),
         "simulations": str(fitted.sparring.simulations if fitted.sparring else 16),
     }

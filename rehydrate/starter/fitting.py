@@ -117,7 +117,7 @@ def _solving(game: pyspiel.Game, clock: _Clock, budget: Budget) -> Solving | Non
                     return Solving(shipped, form, is_shipped=True)
             if _is_worth_trying(tried):
                 trial = _Trial(clock, budget)
-                table = Job(Request(tried), trial).run()
+                table = Job(Request(tried), trial).prove()
                 if trial.interrupted:
                     raise KeyboardInterrupt
                 if not trial.spent and table.status != "estimated":

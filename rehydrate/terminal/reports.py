@@ -1,5 +1,6 @@
 """What `solve` and `verify` tell a person, and the same as JSON."""
 
+import math
 import shlex
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,12 @@ def solve_json(job: Job, table: StrategyTable) -> dict[str, Any]:
         "table": str(job.written),
         "notes": job.notes,
     }
+    if table.convergence:
+        points = zip(table.convergence, table.convergence_seconds, strict=True)
+        report["convergence"] = [
+            {"iterations": at, "exploitability": gap, "seconds": None if math.isnan(took) else took}
+            for (at, gap), took in points
+        ]
     if (row := _first_row(table)) is not None:
         report["best_line"] = _best_line(table)
         report["first_moves"] = [
@@ -104,13 +111,13 @@ def play_options(game_name: str, table: StrategyTable, written: Path | None) -> 
 
 def _first_row(table: StrategyTable) -> Row | None:
     root = table.root()
-    movers = spiel.movers(root) if table.method == "minimax" or table.reader else []
+    movers = spiel.movers(root) if table.is_searched or table.reader else []
     return table.stored_row(root, movers[0]) if movers else None
 
 
 def _best_line(table: StrategyTable) -> list[str]:
     """Only pure strategies have one."""
-    return [step.label for step in likeliest_steps(table)] if table.method == "minimax" else []
+    return [step.label for step in likeliest_steps(table)] if table.is_searched else []
 
 
 def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
@@ -121,7 +128,7 @@ def _solve_facts(job: Job, table: StrategyTable) -> list[tuple[str, str]]:
     if "intervals_95" in header.evidence:
         low, high = header.evidence["intervals_95"][0]
         value += f" in self-play (95%: {low:+.3f} to {high:+.3f})"
-    how = [table.method, header.settings.get("search", "")]
+    how = [header.settings.get("as", table.method), header.settings.get("search", "")]
     if "iterations" in header.settings:
         how.append(f"{header.settings['iterations']:,} iterations")
     if "decisions" in header.settings:
@@ -154,7 +161,9 @@ def _meaning(table: StrategyTable) -> str:
     if gap is None:
         return "nothing bounds its exploitability"
     if table.status == "exact":
-        return "proved by " + ("linear programming" if table.method == "lp" else "complete search")
+        proofs = {"lp": "linear programming", "milp": "mixed-integer programming"}
+        what = "" if spiel.has_a_value(table.game) else "an equilibrium, maybe one of several, "
+        return f"{what}proved by {proofs.get(table.method, 'complete search')}"
     missed = (
         "" if table.target_met else f"; the target {table.header.settings['target']:g} is not met"
     )

@@ -135,7 +135,8 @@ class GameSession:
             raise RehydrateError(f"This game has {len(made)} moves to review.")
         with unless_busy(self._thinking):
             judgement = judge(self.session, made[index])
-        state, seat, action = made[index]
+        moves_before, seat, action = made[index]
+        state = self.session.state_after(moves_before)
         return {
             **judgement.as_json(),
             "label": with_names(judgement.played.label, self._names),

@@ -22,6 +22,8 @@ class Stopped(Exception):
     """The time or the positions ran out, or the user pressed Ctrl-C."""
 
 
+GRACE_SECONDS = 0.3
+
 _ON_ONE_CORE = contextvars.ContextVar("on_one_core", default=False)
 
 
@@ -48,6 +50,7 @@ def thread_count() -> int:
 
 class Budget:
     checkpoint_seconds = 60.0
+    seconds_compiling = 0.0  # in this process so far, as support/jit.py counts them
 
     def __init__(
         self,
@@ -60,6 +63,10 @@ class Budget:
         self.on_sized: Callable[[float], None] | None = None
         self.positions_left = positions
         self.interrupted = False
+        self.is_strict = False  # if so, its time covers the phases that are timed `apart`
+        self.deadline = math.inf  # for work that has nothing to show until it ends
+        self.has_nothing_to_save = False  # if so, a signal need not wait for a good moment
+        self._overdue_at = math.inf
         self.progress = Progress("")
         self.phases: dict[str, float] = {}
         self._whole: Budget | None = None
@@ -68,23 +75,31 @@ class Budget:
 
     def restart_clock(self) -> None:
         self.started = self._saved = self._clock()
+        self._compiled = Budget.seconds_compiling
 
     def limited_to(self, positions: float) -> "Budget":
-        """A part of this work with a budget of its own. Ctrl-C ends both."""
+        """A part of this work with a budget of its own. Ctrl-C and the deadline end both."""
         part = Budget(on_progress=self.on_progress, positions=positions)
         part._whole = self
         return part
 
+    def for_share(self, share: float) -> "Budget":
+        """As `limited_to`, for a share of the time that is left."""
+        part = self.limited_to(math.inf)
+        part.seconds = share * self.left
+        return part
+
     @contextlib.contextmanager
     def apart(self, phase: str) -> Iterator[None]:
-        """Time some work under its own name in `phases`, and leave it out of the time limit."""
-        began = self._clock()
+        """Time some work under its own name in `phases`. Only a strict limit counts it."""
+        began, before = self._clock(), self.elapsed
         try:
             yield
         finally:
             took = self._clock() - began
             self.phases[phase] = self.phases.get(phase, 0.0) + took
-            self.started, self._saved = self.started + took, self._saved + took
+            self._saved += took
+            self.started += 0 if self.is_strict else self.elapsed - before
 
     def expect_bytes(self, size: float) -> None:
         """Say how large the result will be. Raises RehydrateError if it has nowhere to go."""
@@ -101,12 +116,31 @@ class Budget:
 
     @property
     def elapsed(self) -> float:
-        return self._clock() - self.started
+        """Wall time leaves out compiling."""
+        is_wall = self._clock is time.perf_counter
+        return max(
+            self._clock() - self.started - is_wall * (Budget.seconds_compiling - self._compiled), 0
+        )
+
+    @property
+    def left(self) -> float:
+        return min(self.seconds, self.deadline) - self.elapsed
+
+    @property
+    def overdue(self) -> bool:
+        """Spent for so long that even a step which would soon end is better dropped."""
+        if self.interrupted:
+            self._overdue_at = min(self._overdue_at, self.elapsed + GRACE_SECONDS)
+        return self.elapsed > min(self.seconds + GRACE_SECONDS, self._overdue_at)
 
     @property
     def spent(self) -> bool:
-        interrupted = self.interrupted or (self._whole is not None and self._whole.interrupted)
-        return interrupted or self.positions_left <= 0 or self.elapsed >= self.seconds
+        is_called_off = self._whole is not None and self._whole._is_called_off
+        return self.interrupted or is_called_off or self.positions_left <= 0 or self.left <= 0
+
+    @property
+    def _is_called_off(self) -> bool:
+        return self.interrupted or (self.deadline < math.inf and self.elapsed > self.deadline)
 
     def spend(self, positions: int, detail: str | None = None) -> None:
         """Count searched positions, and raise Stopped if the search should end."""
@@ -117,8 +151,8 @@ class Budget:
             raise Stopped
 
     def stop_if_interrupted(self) -> None:
-        """For work that the time limit does not count."""
-        if self.interrupted:
+        """For work that the time limit does not count. It heeds the deadline too."""
+        if self._is_called_off:
             raise Stopped
 
     def report(
@@ -159,6 +193,8 @@ class Budget:
             self.interrupted = True
             noted.append(number)
             signal.signal(number, usual)
+            if self.has_nothing_to_save:
+                raise KeyboardInterrupt
 
         signal.signal(number, note)
         try:

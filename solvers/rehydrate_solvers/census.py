@@ -16,6 +16,7 @@ from rehydrate_solvers.request import Request
 from rehydrate_solvers.solve import Job, can_prove
 from rehydrate_solvers.specialists import exact_search, specialist_for
 from rehydrate_solvers.support import spiel
+from rehydrate_solvers.tree_size import smaller
 
 MOST_DEALS = 2**32  # so that no two seeds of a census share the seed of a deal
 LARGEST_SEED = 2**31 - 1
@@ -45,8 +46,8 @@ def checked_game(game: pyspiel.Game) -> CardGame:
         raise RehydrateError(f"{name} leaves no card to draw. Leave out `deal`, or use `solve`.")
     if not can_prove(with_deal_completed(game, 0)):
         raise RehydrateError(
-            f"One deal of {name} is too large to solve. Use smaller parameters: "
-            f"`rehydrate rules {game.about.name}` lists them."
+            f"One deal of {name} is too large to solve. Use {smaller(game)}: "
+            f"`rehydrate rules {game.about.name}` lists the parameters."
         )
     return game
 
@@ -63,12 +64,12 @@ def _count(game: CardGame, census_seed: int, number: int) -> Count:
     seed = deal_seed(census_seed, number)
     dealt = with_deal_completed(game, seed)
     which, specialist = (number, seed, dealt.settings.deal), specialist_for(dealt)
-    if not spiel.is_searchable(dealt) or (specialist is not None and specialist.solves):
-        table = Job(Request(dealt, seed=seed), Budget()).run()
+    if not spiel.is_open(dealt) or (specialist is not None and specialist.solves):
+        table = Job(Request(dealt, seed=seed), Budget()).prove()
         proof = (table.status, table.exploitability, table.method)
         return Count(*which, table.value, table.values, *proof, None)
     # The value and one move cost a fraction of a table, which values every move.
     search, root, budget = exact_search(dealt), bare(dealt.new_initial_state()), Budget()
-    values, player = spiel.both_values(dealt, search.value(root, budget)), root.current_player()
+    values, player = search.values(dealt, root, budget), root.current_player()
     move = root.action_to_string(player, search.best_action(root, budget)) if player >= 0 else None
-    return Count(*which, values[0], values, "exact", 0.0, "minimax", move)
+    return Count(*which, values[0], values, "exact", 0.0, search.method, move)

@@ -8,6 +8,7 @@ makes a table of the last `so_far` that it was offered. A solver with a last pha
 
 import contextlib
 import dataclasses
+import math
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
@@ -18,14 +19,15 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.request import Request
-from rehydrate_solvers.support.spiel import largest_return
+from rehydrate_solvers.support.spiel import half_range
 from rehydrate_solvers.tables.destination import Destination
 from rehydrate_solvers.tables.header import Header, Status
 from rehydrate_solvers.tables.rows import Array, Rows
 from rehydrate_solvers.tables.table import StrategyTable
 
-EXACT_WITHIN = 1e-9  # of the largest return: the rounding that a linear programme leaves
+EXACT_WITHIN = 1e-9  # of half the range: the rounding that a linear programme leaves
 RESUME = "resume."  # begins the names of arrays that only an unfinished table keeps
+NO_GAME_ENDED = "Too few games ended in the time to tell the values, which are given as 0."
 
 
 class TimeIsUp(Stopped):
@@ -47,11 +49,12 @@ class Result:
         default_factory=dict
     )  # "target" is the one to meet
     evidence: dict[str, Any] = dataclasses.field(default_factory=dict)
+    convergence_seconds: Sequence[float] = ()
 
     def table(self, request: Request, finished: bool, after: Sequence[int] = ()) -> StrategyTable:
         status: Status = "estimated"
         if (gap := self.exploitability) is not None:
-            is_exact = self.by_exact_method and gap <= EXACT_WITHIN * largest_return(request.game)
+            is_exact = self.by_exact_method and gap <= EXACT_WITHIN * half_range(request.game)
             status = "exact" if is_exact else "bounded"
             # Under a lock, only the free rows are held to the target.
             gap = self.evidence.get("lock", {}).get("exploitability", gap)
@@ -69,7 +72,9 @@ class Result:
             evidence=self.evidence,
         )
         kept = {n: a for n, a in self.arrays.items() if not (finished and n.startswith(RESUME))}
-        return StrategyTable(request.game, header, self.rows, kept)
+        table = StrategyTable(request.game, header, self.rows, kept)
+        table.convergence_seconds = list(self.convergence_seconds)
+        return table
 
 
 class Step(NamedTuple):
@@ -112,6 +117,8 @@ class Driver:
         self.written: Path | None = None
         # A long search calls it when the value is proved, and again with the best line.
         self.on_proved: Callable[[StrategyTable], None] | None = None
+        self.so_far: Callable[[], Result] | None = None  # the last that a step offered
+        self.is_cut_short = False  # a solver that keeps its own time sets it, to be resumable
         self._kept: dict[str, Array] = {}
 
     def keep(self, name: str, array: Array) -> Array:
@@ -145,6 +152,7 @@ class Driver:
             self.notes.append("The last solve had finished and left no checkpoint: solved anew.")
             self.earlier = None
         started = time.perf_counter()
+        budget.has_nothing_to_save = True
         with budget.noting_interrupts(), contextlib.ExitStack() as saving:
             if file is not None:
                 budget.on_sized = file.check_room
@@ -158,6 +166,8 @@ class Driver:
                 raise RehydrateError(
                     f"Nothing was proved: {reason}. Allow more seconds, or try another method."
                 ) from None
+            finally:
+                budget.has_nothing_to_save = False
             rest = time.perf_counter() - started - sum(budget.phases.values())
             self.seconds = {"build": 0.0, "solve": rest} | budget.phases
             self.written = file.save(table) if file else None
@@ -167,32 +177,35 @@ class Driver:
         self, solver: Callable[[Self], Steps], file: Destination | None = None
     ) -> StrategyTable:
         """For a solve within other work: it leaves signals alone, and may raise Stopped."""
-        self._kept, so_far, finished = {}, None, True
+        self._kept, self.so_far, self.is_cut_short = {}, None, False
 
         def save_checkpoint() -> None:
-            if file is not None and so_far is not None:
-                file.save(self._table_of(so_far(), finished=False))
+            if file is not None and self.so_far is not None:
+                file.save(self._table_of(self.so_far(), finished=False))
 
         with contextlib.closing(solver(self)) as steps:
             try:
                 step = next(steps)
                 while True:
-                    so_far = step.so_far or so_far
+                    if step.so_far is not None:
+                        self.so_far, self.budget.deadline = step.so_far, math.inf
+                        self.budget.has_nothing_to_save = False
                     try:
                         follow([step], self.budget)
                     except Stopped as stop:
-                        finished = False
+                        self.is_cut_short = True
                         step = steps.throw(stop)
                         continue
                     if step.so_far is not None:
                         self.budget.now_and_then(save_checkpoint)
                     step = next(steps)
             except StopIteration as end:
-                return self._table_of(end.value, finished)
+                return self._table_of(end.value, not self.is_cut_short)
             except Stopped:
-                if so_far is None:
+                if self.so_far is None:
                     raise
-        return self._table_of(so_far(), finished=False)
+        self.budget.report("Making the table")
+        return self._table_of(self.so_far(), finished=False)
 
     def _table_of(self, result: Result, finished: bool) -> StrategyTable:
         kept = {} if finished else {name: array.copy() for name, array in self._kept.items()}

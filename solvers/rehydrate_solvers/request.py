@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from rehydrate_games.errors import RehydrateError, quoted, unknown
-from rehydrate_solvers.support.spiel import largest_return
+from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_solvers.methods import parse_method
+from rehydrate_solvers.support.spiel import half_range
 
-CFR_METHODS = ("cfr", "cfr+", "dcfr", "pcfr+")
-METHODS = ("auto", "minimax", *CFR_METHODS, "mccfr", "self-play", "lp", "specialist")
 USUAL_TARGET = 1e-4
 LARGEST_NUMBER = 10**100
 _PLAIN_TYPES = {"target": float, "seconds": float, "iterations": int, "seed": int}
@@ -29,10 +28,12 @@ class Request:
     after: Any = ()
     lock: Any = None
     line_only: bool = False
+    parameters: dict[str, Any] = dataclasses.field(default_factory=dict)  # taken out of `method`
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise unknown("method", str(self.method), METHODS)
+        method, parameters = parse_method(self.method)
+        object.__setattr__(self, "method", method)
+        object.__setattr__(self, "parameters", self.parameters | parameters)
         check_positive("target", self.target)
         check_positive("seconds", self.seconds)
         check_whole("iterations", self.iterations, least=1)
@@ -45,7 +46,7 @@ class Request:
     @property
     def goal(self) -> float:
         """The exploitability that counts as meeting the target."""
-        scale = largest_return(self.game)
+        scale = half_range(self.game)
         return self.target or min(max(USUAL_TARGET, 1e-7 * scale), USUAL_TARGET * scale)
 
     @property

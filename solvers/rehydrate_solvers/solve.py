@@ -1,8 +1,7 @@
 """Choosing a method for a game, and running it. Solvers load only when they are chosen."""
 
 import dataclasses
-import functools
-from collections.abc import Callable
+import math
 from pathlib import Path
 
 import pyspiel
@@ -14,10 +13,12 @@ from rehydrate_games.registry import short_name
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.deals import dealt_by_chance, with_deal_drawn
-from rehydrate_solvers.driver import Driver, Steps
+from rehydrate_solvers.driver import Driver, Result, Steps
+from rehydrate_solvers.methods import ESTIMATING, SEARCHES
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.induction import BackwardInduction
 from rehydrate_solvers.search.solve import solve_exactly
 from rehydrate_solvers.simulators import has_simulator
 from rehydrate_solvers.specialists import deal_search, exact_search, specialist_for
@@ -27,7 +28,10 @@ from rehydrate_solvers.tables.table import StrategyTable
 
 # Merging may shrink a vast tree to a small graph, and only trying tells.
 TRIAL_POSITIONS = 200_000
-ESTIMATING = ("mccfr", "self-play")
+MOST_OUTGROWN = 10  # times its estimate, before a search is given up
+SHARE_FOR_A_PROOF, LEAST_FOR_A_PROOF = 0.75, 0.5  # of the time limit, and in seconds
+LEAST_FOR_KERNELS = 1.5  # seconds: with less time left, an estimate does not load them
+SMALL_FOR_ANY_METHOD = 3_000  # histories
 KNOWN_CARDS = "The players are taken to know the cards that `deal` names."
 
 
@@ -36,13 +40,15 @@ def can_prove(game: pyspiel.Game) -> bool:
     if (specialist := specialist_for(game)) is not None and specialist.solves:
         return specialist.proves
     histories = tree_size.estimate_histories(game.new_initial_state())
-    if not spiel.is_searchable(game):
+    if not spiel.is_open(game):
         return histories <= tree_size.MOST_TO_WALK
     return _search_will_finish(game, histories)
 
 
 def _search_will_finish(game: pyspiel.Game, histories: float) -> bool:
     """A game's own search takes only the parameters that it can finish."""
+    if not spiel.has_a_value(game):  # nothing is pruned
+        return histories <= tree_size.MOST_TO_WALK
     return histories <= tree_size.MOST_TO_SEARCH or not isinstance(exact_search(game), AlphaBeta)
 
 
@@ -54,17 +60,18 @@ class Job(Driver):
         spiel.check_supported(game)
         super().__init__(request, budget)
         dealt = with_deal_drawn(game, self.request.seed)
+        self._is_stopgap = False  # an estimate, for want of time
         self._is_undealt = dealt is not game and self._would_learn()
         dealt = game if self._is_undealt else dealt  # a network learns every deal
         if dealt is not game:
             self.notes.append(f"Too many deals to solve all: seed {self.request.seed} drew one.")
             self.request = dataclasses.replace(self.request, game=dealt)
-        self.specialist = self._specialist()
-        takes_after = self.specialist.takes_after if self.specialist else spiel.is_searchable(game)
+        self.specialist, self._histories = self._specialist(), tree_size.ENORMOUS
+        takes_after = self.specialist.takes_after if self.specialist else spiel.is_open(game)
         if self.request.after and not takes_after:
             raise RehydrateError(
-                "`after` needs a game of turns for two with nothing hidden. Leave it out: "
-                "the table of the whole game answers at every position."
+                f"`after` needs a game of turns with nothing hidden, unlike {short_name(game)}. "
+                "Leave it out. For advice in the middle of a game, ask for a hint in `play`."
             )
         self.root = spiel.state_after(dealt, self.request.after)
         if isinstance(game, CardGame) and game.has_secret_deal:
@@ -87,11 +94,8 @@ class Job(Driver):
                 )
             return None
         if method == "auto" and specialist.leaves_small_games:
-            return (
-                specialist
-                if tree_size.exceeds(game.new_initial_state(), tree_size.MOST_TO_WALK)
-                else None
-            )
+            is_small = not tree_size.exceeds(game.new_initial_state(), SMALL_FOR_ANY_METHOD)
+            return None if is_small else specialist
         return specialist
 
     def _take_hidden_deal(self) -> None:
@@ -107,44 +111,111 @@ class Job(Driver):
     def run(self, out: Path | None = None, resume: bool = False) -> StrategyTable:
         return self.drive(Job._solve, out, resume)
 
-    def _solve(self) -> Steps:
-        solver = self._solver()
-        self.budget.restart_clock()
-        return (yield from solver(self))
+    def prove(self) -> StrategyTable:
+        """As `run`, but it raises RehydrateError where `auto` would move on to an estimate."""
+        return self.drive(Job._prove)
 
-    def _solver(self) -> Callable[[Driver], Steps]:
-        request, earlier = self.request, self.earlier
+    def _solve(self) -> Steps:
+        request, budget, earlier = self.request, self.budget, self.earlier
+        is_auto = request.method == "auto" and request.lock is None
+        if request.method in ESTIMATING:
+            self._check_line_only()
+            self._check_method()
+            budget.is_strict = request.method == "self-play"
+            return (yield from self._estimate(request.method))
+        if not is_auto or request.line_only or (request.after and not spiel.is_open(request.game)):
+            return (yield from self._prove())
+        budget.is_strict = True
+        why = "its checkpoint is of an estimate"
+        if earlier is not None and earlier.method in ESTIMATING:
+            self.earlier = None
+        if self.earlier is earlier or (earlier and earlier.header.settings.get("stopgap")):
+            budget.deadline = max(SHARE_FOR_A_PROOF * budget.seconds, LEAST_FOR_A_PROOF)
+            try:
+                return (yield from self._prove())
+            except (Stopped, tree_size.TooLarge, MemoryError) as failure:
+                if self.so_far is not None or budget.interrupted or self.earlier is not None:
+                    raise
+                if isinstance(failure, Stopped) and budget.seconds == math.inf:
+                    raise
+                self.is_cut_short = self._is_stopgap = isinstance(failure, Stopped)
+                why = self._why_not(failure)
+        budget.deadline, self.earlier = math.inf, earlier
+        method = self._estimating_method()
+        how = "it was sampled" if method == "mccfr" else "a network learned it by self-play"
+        self.notes.append(f"{why[0].upper()}{why[1:]}, so {how}.")
+        return (yield from self._estimate(method))
+
+    def _table_of(self, result: Result, finished: bool) -> StrategyTable:
+        if self._is_stopgap:  # resuming tries for a proof again
+            result.settings["stopgap"] = True
+        return super()._table_of(result, finished)
+
+    def _why_not(self, failure: BaseException) -> str:
+        if isinstance(failure, Stopped):
+            return "no proof fitted in the time"
+        if isinstance(failure, _Foreseen):
+            return f"with {tree_size.about(self._histories)} the tree is too large"
+        return "the tree outgrew its estimate or the memory"
+
+    def _prove(self) -> Steps:
+        request, earlier, budget = self.request, self.earlier, self.budget
         has_own_arrays = self.specialist is not None and self.specialist.has_own_arrays(self.root)
         if earlier is not None and (earlier.specialist is not None) != has_own_arrays:
             asked = "specialist" if earlier.specialist else earlier.header.settings.get("asked")
             raise _name_that_method(asked or earlier.method)
         if self.specialist is not None:
             self._check_line_only()
-            return self.specialist.solve
+            return (yield from self.specialist.solve(self))
         self._check_method()
-        histories = tree_size.estimate_histories(self.root, budget=self.budget)
-        may_search = request.method in ("auto", "minimax") and request.lock is None
-        if may_search and spiel.is_searchable(request.game) and (search := self._search(histories)):
-            if earlier is not None and earlier.method != "minimax":
+        histories = self._histories = tree_size.estimate_histories(self.root, budget=budget)
+        may_search = request.method in ("auto", *SEARCHES) and request.lock is None
+        # A checkpoint of CFR goes on as it began.
+        may_search &= request.method != "auto" or earlier is None or earlier.is_searched
+        if may_search and spiel.is_open(request.game) and (search := self._search(histories)):
+            if earlier is not None and earlier.method != search.method:
                 raise _name_that_method(earlier.method)
-            return functools.partial(solve_exactly, search=search)
+            return (yield from solve_exactly(self, search))
         self._check_line_only()
-        method = request.method
-        if method not in ESTIMATING and histories > tree_size.MOST_TO_WALK:
-            method = self._estimating_method(histories)
-        if method == "mccfr":
-            from rehydrate_solvers.mccfr import solve_by_sampling
-
-            return solve_by_sampling
-        if method == "self-play":
-            from rehydrate_solvers.self_play.solve import solve_by_self_play
-
-            return solve_by_self_play
+        if histories > tree_size.MOST_TO_WALK:
+            raise self._too_large(histories, "walk")
         if earlier is not None and earlier.method == "self-play":
             raise _name_that_method(earlier.method)
         from rehydrate_solvers.sequence_form.solve import Problem
 
-        return Problem.build(request, self.budget, histories).solve
+        if not budget.is_strict:
+            budget.restart_clock()
+        return (yield from Problem.build(request, budget, histories).solve(self))
+
+    def _estimating_method(self) -> str:
+        game = self.request.game
+        if self.earlier is not None:
+            return self.earlier.method
+        if self.request.after or self._is_hurried:
+            return "mccfr"
+        if has_simulator(game):
+            return "self-play"
+        looking = self.budget.for_share(0.1)
+        return (
+            "mccfr" if tree_size.meets_states_again(game, self._histories, looking) else "self-play"
+        )
+
+    @property
+    def _is_hurried(self) -> bool:
+        return self._is_stopgap and self.budget.left < LEAST_FOR_KERNELS
+
+    def _estimate(self, method: str) -> Steps:
+        if self.earlier is not None and self.earlier.specialist is not None:
+            raise _name_that_method("specialist")
+        if method == "self-play":
+            from rehydrate_solvers.self_play.solve import solve_by_self_play
+
+            return (yield from solve_by_self_play(self))
+        from rehydrate_solvers.mccfr.solve import MOST_TO_WALK, solve_by_sampling
+
+        if self.request.method == "mccfr":
+            self._histories = tree_size.estimate_histories(self.root, 2 * MOST_TO_WALK)
+        return (yield from solve_by_sampling(self, self._histories, self._is_hurried))
 
     def _check_line_only(self) -> None:
         """For a solve that is not by minimax."""
@@ -156,61 +227,63 @@ class Job(Driver):
 
     def _check_method(self) -> None:
         request, game = self.request, self.request.game
-        method, name = request.method, short_name(game)
+        method, name, players = request.method, short_name(game), game.num_players()
         if method == "minimax" and not spiel.is_searchable(game):
             fault = f"needs turns, nothing hidden and two opposed players, unlike {name}"
-        elif method == "lp" and not (spiel.has_a_value(game) and game.num_players() == 2):
-            players = game.num_players()
+        elif method == "backward-induction" and not spiel.is_open(game):
+            fault = f"needs turns and nothing hidden, unlike {name}"
+        elif method == "lp" and not (spiel.has_a_value(game) and players == 2):
             unlike = "is not constant-sum" if players == 2 else f"has {players} players"
             fault = f"needs a constant-sum game for two, and {name} {unlike}"
-        elif request.lock is not None and method in ("minimax", *ESTIMATING):
+        elif method == "milp" and players != 2:
+            fault = f"needs a game for two, and {name} is for {players}"
+        elif request.lock is not None and method in (*SEARCHES, *ESTIMATING):
             fault = "takes no lock"
-        elif request.after and (method not in ("auto", "minimax") or request.lock is not None):
-            raise RehydrateError("`after` works with minimax alone. Leave out the method and lock.")
+        elif request.after and (method not in ("auto", *SEARCHES) or request.lock is not None):
+            raise RehydrateError(
+                "`after` works with a search alone. Leave out the method and lock."
+            )
         else:
             return
         raise RehydrateError(f"The method {method} {fault}. Use auto or cfr+.")
 
     def _search(self, histories: float) -> ExactSearch | None:
         """The search for this game, or None if it is too large."""
-        request = self.request
-        search = exact_search(request.game)
-        if _search_will_finish(request.game, histories):
+        request, game = self.request, self.request.game
+        is_plain = request.method == BackwardInduction.method
+        search = BackwardInduction(game) if is_plain else exact_search(game)
+        is_named, fits = request.method in SEARCHES, _search_will_finish(game, histories)
+        fits &= not is_plain or histories <= tree_size.MOST_TO_WALK
+        if is_named and (fits or request.seconds):
             return search
-        if request.method == "minimax" and request.seconds:
+        if fits and not isinstance(search, AlphaBeta | BackwardInduction):
+            return search
+        if fits:
+            search.most_positions = MOST_OUTGROWN * histories + TRIAL_POSITIONS
             return search
         if hasattr(self.root, "position_key") and not self._is_undealt:
-            trial = self.budget.limited_to(TRIAL_POSITIONS)
+            trial = self.budget.limited_to(min(TRIAL_POSITIONS, self.budget.positions_left))
             trial.report("Sizing the game")
             try:
                 search.value(bare(self.root), trial)
                 return search
             except Stopped:
-                if self.budget.interrupted:
+                if trial.positions_left > 0:
                     raise
-        if request.method == "minimax" or request.after:
-            raise self._too_large(histories, "search")
+        if is_named or request.after:
+            raise self._too_large(histories, "search", may_estimate=False)
         return None
 
-    def _estimating_method(self, histories: float) -> str:
-        game, earlier = self.request.game, self.earlier
-        if self.request.method != "auto" or self.request.lock is not None:
-            raise self._too_large(histories, "walk")
-        if earlier is not None and earlier.method in ESTIMATING:
-            method = earlier.method
-        else:
-            is_sampled = not has_simulator(game) and tree_size.meets_states_again(game, histories)
-            method = "mccfr" if is_sampled else "self-play"
-        how = "it was sampled" if method == "mccfr" else "a network learned it by self-play"
-        self.notes.append(f"With {tree_size.about(histories)} the tree is too large, so {how}.")
-        return method
-
-    def _too_large(self, histories: float, verb: str) -> RehydrateError:
+    def _too_large(self, histories: float, verb: str, may_estimate: bool = True) -> RehydrateError:
         game: pyspiel.Game = self.request.game
-        return RehydrateError(
+        return (_Foreseen if may_estimate else RehydrateError)(
             f"{short_name(game)} has {tree_size.about(histories)}, too many to {verb}. "
-            "Use smaller parameters, or the method self-play or mccfr for an estimate."
+            f"Use {tree_size.smaller(game)}, or the method self-play or mccfr for an estimate."
         )
+
+
+class _Foreseen(tree_size.TooLarge):
+    """The estimate of its size already says so."""
 
 
 def _name_that_method(method: str) -> RehydrateError:

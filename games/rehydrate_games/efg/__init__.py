@@ -1,1 +1,1 @@
-"""Games in Gambit's extensive-form format, `.efg`."""
+"""Games in Gambit's formats: `.efg` for trees, and `.nfg` for tables of payoffs."""

@@ -1,6 +1,8 @@
 """An `.efg` tree as an OpenSpiel game. An action is a child's place in its list, from 0."""
 
 import hashlib
+import json
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,6 +11,7 @@ from typing import Any
 
 import pyspiel
 
+from rehydrate_games.efg.normal_form import read_normal_form
 from rehydrate_games.efg.reader import Tree, read_tree
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.seats import CHANCE, TERMINAL
@@ -16,6 +19,7 @@ from rehydrate_games.parts.spiel.state import PositionState
 from rehydrate_games.parts.text.files import read_text
 
 LARGEST_FILE = 200_000_000
+ENDINGS = (".efg", ".nfg")
 
 
 class EfgPosition:
@@ -82,7 +86,6 @@ class EfgState(PositionState):
         return f"node {self.position.index + 1}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # OpenSpiel would look the game up by name, and this one has none.
         return _replayed, (self.get_game(), self.history())
 
 
@@ -108,13 +111,17 @@ class _Observer:
 class EfgGame(pyspiel.Game):
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = _encodable(text), _encodable(name)
-        tree = read_tree(self.text, self.name)
+        read = read_normal_form if name.lower().endswith(".nfg") else read_tree
+        tree = read(self.text, self.name)
         self.opening = EfgPosition(tree, 0)
         leaves = [pay for pay, infoset in zip(tree.payoffs, tree.sets, strict=True) if not infoset]
         sums = {sum(payoffs, Fraction(0)) for payoffs in leaves}
         # Decimals that a program rounded can miss a constant sum by the last digit.
-        lowest, highest = min(map(min, leaves)), max(map(max, leaves))
-        constant = max(sums) - min(sums) <= max(-lowest, highest) / 10**15
+        ranges = [(min(own), max(own)) for own in zip(*leaves, strict=True)]
+        lowest, highest = min(map(min, ranges)), max(map(max, ranges))
+        slack = min(max(-lowest, highest) / 10**15, max(b - a for a, b in ranges) / 10**10)
+        constant = max(sums) - min(sums) <= slack
+        self.ranges = [(float(low), float(high)) for low, high in ranges]
         sets = [infoset for infoset in tree.sets if infoset]
         widths = {True: [0], False: [1]}
         for infoset in sets:
@@ -130,7 +137,9 @@ class EfgGame(pyspiel.Game):
         )
         sizes = Counter(infoset[:2] for infoset in sets if infoset.player != CHANCE)
         hides = max(sizes.values(), default=1) > 1
-        super().__init__(_game_type(tree.title, info, hides), info, {})
+        # OpenSpiel serialises a game as its parameters, so the one parameter holds it whole.
+        packed = zlib.compress(json.dumps([self.text, self.name]).encode(), 1)
+        super().__init__(_game_type(tree.title, info, hides), info, {"file": f"x{packed.hex()}"})
         self.digest = hashlib.sha256(repr((tree.sets, tree.payoffs)).encode()).hexdigest()
 
     def new_initial_state(self) -> EfgState:
@@ -175,4 +184,18 @@ def _game_type(title: str, info: Any, hides: bool) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=False,
+        parameter_specification={"file": ""},
+        default_loadable=False,
     )
+
+
+def _unpacked(parameters: dict[str, str]) -> EfgGame:
+    try:
+        return EfgGame(*json.loads(zlib.decompress(bytes.fromhex(parameters["file"][1:]))))
+    except (LookupError, TypeError, ValueError, zlib.error):
+        raise RehydrateError("efg stands for a game from a file. Give the file's name.") from None
+
+
+pyspiel.register_game(
+    _game_type("A Gambit file", pyspiel.GameInfo(1, 1, 2, -1.0, 1.0, None, 1), True), _unpacked
+)

@@ -6,20 +6,13 @@ position. A leaf pays the sum of the outcomes on its path, and outcome 0 pays no
 
 import dataclasses
 import functools
-import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.efg.tokens import Tokens
+from rehydrate_games.errors import quoted
 from rehydrate_games.parts.seats import CHANCE, TERMINAL
 
-MOST_PLAYERS = 100
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}"]|[^\s{},"]+', re.DOTALL)
-_NUMBER = re.compile(
-    r"[+-]?(?:[0-9]{1,400}/0{0,400}[1-9][0-9]{0,400}"
-    r"|(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:[eE][+-]?[0-9]{1,3})?)"
-)
-LARGEST_PAYOFF = 1e100
 FINEST_SUM = 10**4000  # each unlike denominator makes an exact sum longer and slower
 
 
@@ -43,6 +36,14 @@ class Tree:
     payoffs: list[tuple[Fraction, ...]] = dataclasses.field(default_factory=list)  # so far
     depth: int = 0
 
+    def add(self, parent: int, infoset: InfoSet | None, payoffs: tuple[Fraction, ...]) -> None:
+        if parent >= 0:
+            self.children[parent].append(len(self.sets))
+        self.sets.append(infoset)
+        self.parents.append(parent)
+        self.children.append([])
+        self.payoffs.append(payoffs)
+
     def player_at(self, node: int) -> int:
         infoset = self.sets[node]
         return TERMINAL if infoset is None else infoset.player
@@ -53,22 +54,14 @@ def read_tree(text: str, source: str) -> Tree:
     return _Reader(text, source).tree()
 
 
-class _Reader:
+class _Reader(Tokens):
     def __init__(self, text: str, source: str) -> None:
-        self.text, self.source = text, source
-        self.tokens = _TOKEN.finditer(text)
-        self.ahead = next(self.tokens, None)
-        self.offset = 0  # of the token last taken
+        super().__init__(text, source)
         self.sets: dict[tuple[int, int], InfoSet] = {}
         self.outcomes: dict[int, tuple[Fraction, ...]] = {}
 
     def tree(self) -> Tree:
-        for allowed in (["EFG"], ["2"], ["R", "D"]):
-            if self.take("the header EFG 2 R").upper() not in allowed:
-                raise self.error("an .efg file begins with EFG 2 R")
-        tree = Tree(self.string("the title"), [name for name, _ in self.actions(with_odds=False)])
-        if len(tree.players) > MOST_PLAYERS:
-            raise self.error(f"a game may have at most {MOST_PLAYERS} players")
+        tree = Tree(*self.header("EFG", "2"))
         self.optional_string()
         waiting = [(-1, 0)]  # a parent and a depth for each node still to come
         while waiting:
@@ -97,12 +90,7 @@ class _Reader:
         if outcome := self.outcome(len(tree.players)):
             summed = map(self.added, payoffs, outcome)
             payoffs = tuple(summed) if any(payoffs) else outcome
-        if parent >= 0:
-            tree.children[parent].append(len(tree.sets))
-        tree.sets.append(infoset)
-        tree.parents.append(parent)
-        tree.children.append([])
-        tree.payoffs.append(payoffs)
+        tree.add(parent, infoset, payoffs)
         return infoset
 
     def infoset(self, player: int) -> InfoSet:
@@ -124,15 +112,9 @@ class _Reader:
         return self.sets.setdefault((player, number), InfoSet(player, number, name, labels, odds))
 
     def actions(self, with_odds: bool) -> list[tuple[str, Fraction]]:
-        if self.take("a list in braces") != "{":
-            raise self.error("a list in braces must come here")
-        items = []
-        while not self.at("}"):
-            items.append((self.string("a name or }"), self.number() if with_odds else _ZERO))
-        self.take("}")
-        if not items:
-            raise self.error("a list may not be empty")
-        return items
+        return self.braced(
+            lambda: (self.string("a name or }"), self.number() if with_odds else _ZERO)
+        )
 
     def outcome(self, players: int) -> tuple[Fraction, ...]:
         number = self.whole("the outcome's number")
@@ -141,11 +123,7 @@ class _Reader:
             if number and number not in self.outcomes:
                 raise self.error(f"outcome {number} is new, so it needs its payoffs")
             return self.outcomes.get(number, ())
-        self.take("{")
-        payoffs = []
-        while not self.at("}"):
-            payoffs.append(self.number())
-        self.take("}")
+        payoffs = self.braced(self.number, may_be_empty=True)
         if len(payoffs) != players:
             raise self.error(f"an outcome needs {players} payoffs, not {len(payoffs)}")
         if number == 0:
@@ -156,39 +134,6 @@ class _Reader:
             raise self.error(f"outcome {number} had other payoffs before")
         return self.outcomes[number]
 
-    def at(self, beginning: str) -> bool:
-        return self.ahead is not None and self.text.startswith(beginning, self.ahead.start())
-
-    def take(self, wanted: str) -> str:
-        if self.ahead is None:
-            raise self.error(f"the file ends where {wanted} should come")
-        token, self.ahead = self.ahead, next(self.tokens, None)
-        self.offset = token.start()
-        if token[0] == '"':
-            raise self.error("a quotation mark is never closed")
-        return token[0]
-
-    def string(self, wanted: str) -> str:
-        token = self.take(wanted)
-        if not token.startswith('"'):
-            raise self.error(f'{wanted} must come here in plain "quotes", not {quoted(token)}')
-        return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if "\\" in token else token[1:-1]
-
-    def optional_string(self) -> str:
-        return self.string("a name") if self.at('"') else ""
-
-    def whole(self, wanted: str) -> int:
-        token = self.take(wanted)
-        if not (token.isascii() and token.isdigit() and len(token) < 19):
-            raise self.error(f"{wanted} must be a whole number, not {quoted(token)}")
-        return int(token)
-
-    def number(self) -> Fraction:
-        token = self.take("a number").replace("\N{MINUS SIGN}", "-")
-        if not _NUMBER.fullmatch(token) or abs(number := Fraction(token)) > LARGEST_PAYOFF:
-            raise self.error(f"{quoted(token)} is not a number like 2, -0.5 or 1/3, up to 1e100")
-        return number
-
     def added(self, first: Fraction, second: Fraction) -> Fraction:
         return self.not_too_fine(first + second)
 
@@ -196,10 +141,6 @@ class _Reader:
         if number.denominator > FINEST_SUM:
             raise self.error("the fractions up to here need over 4,000 digits, so round them")
         return number
-
-    def error(self, fault: str) -> RehydrateError:
-        line = self.text.count("\n", 0, self.offset) + 1
-        return RehydrateError(f"{self.source}, line {line}: {fault}.")
 
 
 _ZERO = Fraction(0)

@@ -41,6 +41,7 @@ SHARE_FOR_PROOF = 0.8  # of the time for a move; sampling needs the rest if no p
 MOST_TO_SOLVE_UNASKED = 100_000  # histories: a few seconds
 MOST_TO_WALK_UNASKED = 300_000  # where random games end early, the estimate is far too low
 MOST_TO_SEARCH_UNASKED = 2_000_000  # histories, before alpha-beta prunes them
+MOST_TO_INDUCE_UNASKED = 50_000  # histories, of which backward induction prunes none
 POSITIONS_PER_SIMULATION = 1000  # of a compiled search, in about the same time
 
 
@@ -64,15 +65,19 @@ class Adviser:
     @functools.cached_property
     def table(self) -> StrategyTable | None:
         table = self._given_table or known_table(self.game)
-        if table is not None or spiel.is_searchable(self.game) or self._specialist_alone:
+        if table is not None or spiel.is_open(self.game) or self._specialist_alone:
             return table
         if tree_size.exceeds(self.game.new_initial_state(), MOST_TO_SOLVE_UNASKED):
             return None
         budget = Budget(positions=MOST_TO_WALK_UNASKED)
         try:
-            return Job(Request(self.game, iterations=2000, target=1e-6), budget).run()
+            return Job(Request(self.game, iterations=2000, target=1e-6), budget).prove()
         except tree_size.TooLarge:
             return None
+
+    def prepare(self) -> None:
+        """Load or solve now what the first move would have to wait for."""
+        _ = self.table, self._trained
 
     def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
         """Without `with_values` only the probabilities are sought, which can be far quicker."""
@@ -108,7 +113,7 @@ class Adviser:
         stored = self._from_table(state, player)
         self.used_table = bool(stored)
         is_complete = not with_values or all(move.value is not None for move in stored)
-        if stored and (is_complete or not spiel.is_searchable(self.game)):
+        if stored and (is_complete or not spiel.is_open(self.game)):
             return stored
         trained, seconds = self._trained, self.proof_seconds or self._patience
         budget = self._budget(seconds and seconds * SHARE_FOR_PROOF)
@@ -200,15 +205,19 @@ class Adviser:
 
     @property
     def _most_to_search(self) -> float:
+        most = MOST_TO_SEARCH_UNASKED if spiel.has_a_value(self.game) else MOST_TO_INDUCE_UNASKED
         if self.simulations:
-            return min(MOST_TO_SEARCH_UNASKED, self.simulations * POSITIONS_PER_SIMULATION)
-        return MOST_TO_SEARCH_UNASKED * min(self.proof_seconds or 1, 1)
+            return min(most, self.simulations * POSITIONS_PER_SIMULATION)
+        return most * min(self.proof_seconds or 1, 1)
 
     def _from_search(self, state: pyspiel.State, budget: Budget, with_values: bool) -> list[Advice]:
-        if not spiel.is_searchable(self.game):
+        if not spiel.is_open(self.game):
             return []
-        position, search = bare(state), self.thinker.search
-        proved_by_table = self.table is not None and self.table.method == "minimax"
+        position, search = (
+            bare(state),
+            self.thinker.search if spiel.has_a_value(self.game) else None,
+        )
+        proved_by_table = self.table is not None and self.table.is_searched
         status: Status = "exact"
         if search is not None and is_match(self.game) and not proved_by_table:
             status = "estimated"  # the move is best for the match too, but its value is a guess
@@ -216,6 +225,8 @@ class Adviser:
             if not proved_by_table and tree_size.exceeds(position, self._most_to_search):
                 return []
             search = self._search_of_game
+            if not proved_by_table:  # the estimate may be far too low
+                budget.positions_left = min(budget.positions_left, MOST_TO_WALK_UNASKED)
         try:
             row = best_move_row(search, position, "", budget)
         except Stopped:

@@ -50,7 +50,7 @@ def choice_at(adviser: Adviser, state: pyspiel.State, player: int) -> Choice:
     advice = adviser.advise(state, player, with_values=True)
     known = [move.value for move in advice if move.value is not None] or [0.0]
     best, span = max(known), max(known) - min(known)
-    span = max(span, 1e-3 * spiel.largest_return(adviser.game))  # rounding is no loss
+    span = max(span, 1e-3 * spiel.half_range(adviser.game))  # rounding is no loss
     numbers = [
         (
             math.log(move.probability + FLOOR / len(advice)),

@@ -39,7 +39,7 @@ class RowAdvice:
         key = spiel.key_of(bare(state), player, cast(spiel.KeyKind, table.header.keys))
         if (index := table.rows.index(player, key)) is None:
             return None
-        if table.status == "estimated" or table.method == "minimax":
+        if table.status == "estimated" or table.is_searched:
             return Answer(table.rows[index], table.status)
         if self._unsound[index]:
             return Answer(self._mended[index], "estimated")
@@ -78,7 +78,7 @@ class RowAdvice:
         (form, strategy), game = self._walked, self.table.game
         free = np.empty(form.sets, bool)
         free[form.key_order] = self._unsound
-        leeway = 10 * AGREE_WITHIN * spiel.largest_return(game)
+        leeway = 10 * AGREE_WITHIN * spiel.half_range(game)
         budget = Budget(SECONDS_TO_MEND, self._on_progress)
         better = mended(form, strategy, free, spiel.has_a_value(game), leeway, budget)
         return self.table.rows if better is None else form.rows(*better)
@@ -89,10 +89,10 @@ class RowAdvice:
         game, rows = self.table.game, self.table.rows
         if tree_size.exceeds(game.new_initial_state(), MOST_TO_WALK):
             return None
-        from rehydrate_solvers.sequence_form.build import walk
+        from rehydrate_solvers.sequence_form.build import form_of
 
         try:
-            form = walk(game, Budget(None, self._on_progress, MOST_TO_WALK))
+            form = form_of(game, Budget(None, self._on_progress, MOST_TO_WALK))
         except tree_size.TooLarge:
             return None
         strategy, sequences = form.uniform(), form.row_sequences()

@@ -1,7 +1,6 @@
 """Advice by search among determinizations. The true position is never played."""
 
 import functools
-import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -39,14 +38,15 @@ def estimate_with(
 def estimate_blindly(state: pyspiel.State, player: int, budget: SearchBudget) -> MoveValues:
     """For any OpenSpiel game."""
     game, determinize = state.get_game(), determinizer_of(state, player)
-    roll_out = functools.partial(_random_returns, rng=budget.rng)
+    roll_out = functools.partial(_random_returns, budget=budget)
     half_the_range = (game.max_utility() - game.min_utility()) / 2
     return by_ismcts(game, player, determinize, roll_out, half_the_range, budget)
 
 
-def _random_returns(position: State, rng: random.Random) -> Sequence[float]:
-    while position.current_player() != TERMINAL:
-        position = spiel.random_step(position, rng)
+def _random_returns(position: State, budget: SearchBudget) -> Sequence[float]:
+    """If the game outlasts the time for the move, the returns so far."""
+    while position.current_player() != TERMINAL and not budget.overdue:
+        position = spiel.random_step(position, budget.rng)
     returns: Sequence[float] = position.returns()
     return returns
 

@@ -13,6 +13,10 @@ class SearchBudget:
         self.rng, self.clock, self.simulations = random.Random(seed), clock, simulations
         self.done = 0
 
+    @property
+    def overdue(self) -> bool:
+        return not self.simulations and self.clock.overdue
+
     def go_on(self, simulations: int = 1) -> bool:
         """Whether there is room for more work, which is then counted. The first always fits."""
         is_spent = self.done >= self.simulations if self.simulations else self.clock.spent

@@ -9,12 +9,10 @@ from collections.abc import Generator
 
 from rehydrate_games.parts.seats import CHANCE, TERMINAL
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.exact import MOST_ENTRIES, ExactSearch, without_recursion
 from rehydrate_solvers.support.spiel import State
 
-MOST_ENTRIES = 2_000_000  # about 500 MB
 ROUNDING = 1e-9  # more than a sum of odds can be out by
-CHECK_EVERY, REPORT_EVERY = 20, 1000  # positions
 
 Window = tuple[State, float, float]
 Visit = Generator[Window, float, float]
@@ -31,24 +29,7 @@ class AlphaBeta(ExactSearch):
     def value(
         self, position: State, budget: Budget, alpha: float = -math.inf, beta: float = math.inf
     ) -> float:
-        # Generators stand in for recursion, so a deep game cannot overflow the stack.
-        visits = [self._visit(position, alpha, beta)]
-        value: float | None = None
-        while visits:
-            try:
-                window = next(visits[-1]) if value is None else visits[-1].send(value)
-            except StopIteration as done:
-                visits.pop()
-                value = done.value
-                continue
-            visits.append(self._visit(*window))
-            value = None
-            self.positions += 1
-            if self.positions % CHECK_EVERY == 0:
-                is_due = self.positions % REPORT_EVERY == 0
-                budget.spend(CHECK_EVERY, f"{self.positions:,} positions" if is_due else None)
-        assert value is not None
-        return value
+        return float(without_recursion(self, self._visit, (position, alpha, beta), budget))
 
     def value_after(self, position: State, action: int, budget: Budget) -> float:
         return self.value(position.child(action), budget)

@@ -11,9 +11,9 @@ from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.search.exact import ExactSearch, best_move_row, values_after
-from rehydrate_solvers.support.spiel import KeyKind, State, both_values, key_of
+from rehydrate_solvers.support.spiel import KeyKind, State, key_of
 from rehydrate_solvers.tables.rows import Row, Rows
-from rehydrate_solvers.tree_size import estimate_histories
+from rehydrate_solvers.tree_size import exceeds
 
 WHOLE_TREE_HISTORIES = 30_000
 MOST_ROWS = 30_000
@@ -21,10 +21,6 @@ MOST_ROWS = 30_000
 
 def position_key_kind(state: State) -> KeyKind:
     return "position" if hasattr(state, "position_key") else "history"
-
-
-def own_value(game: pyspiel.Game, player: int, first_value: float) -> float:
-    return both_values(game, first_value)[player]
 
 
 def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
@@ -36,15 +32,16 @@ def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
     game, budget, earlier = driver.request.game, driver.budget, driver.earlier
     root, kind = bare(driver.root), position_key_kind(driver.root)
     yield Step("Proving the value", timed=False)
-    value = earlier.value if earlier else search.value(root, budget)
+    values = earlier.values if earlier else search.values(game, root, budget)
+    value = values[0]
     rows = {row.key: row for row in earlier.rows} if earlier else {}
-    whole = estimate_histories(root) <= WHOLE_TREE_HISTORIES
+    whole = not exceeds(root, WHOLE_TREE_HISTORIES)
 
     def so_far() -> Result:
         return Result(
-            "minimax",
+            search.method,
             kind,
-            both_values(game, value),
+            values,
             exploitability=0.0,
             by_exact_method=True,
             rows=Rows.of(rows.values()),
@@ -65,8 +62,7 @@ def solve_exactly(driver: Driver, search: ExactSearch) -> Steps:
         row = rows[key]
         best = row.probabilities.index(max(row.probabilities))
         if math.isnan(row.values[best]):
-            kept = search.value_after(node, row.actions[best], budget)
-            row.values[best] = own_value(game, player, kept)
+            row.values[best] = search.movers_value(game, node, row.actions[best], budget)
         node = node.child(row.actions[best])
     if node is not root:
         tell()
@@ -114,6 +110,7 @@ def fill_values(
     missing = [index for index, value in enumerate(row.values) if math.isnan(value)]
     actions = [row.actions[i] for i in sorted(missing, key=lambda i: -row.probabilities[i])]
     budget.report(stage, 0, len(actions), budget.progress.detail)
-    for done, (action, value) in enumerate(values_after(search, node, actions, budget), start=1):
-        row.values[row.actions.index(action)] = own_value(game, row.player, value)
+    found = values_after(game, search, node, actions, budget)
+    for done, (action, value) in enumerate(found, start=1):
+        row.values[row.actions.index(action)] = value
         budget.report(stage, done, len(actions), budget.progress.detail)

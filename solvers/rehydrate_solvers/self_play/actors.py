@@ -10,6 +10,7 @@ import pyspiel
 
 from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.state import bare
+from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.self_play import features, playing, search_kernel
 from rehydrate_solvers.self_play.gradient import ENDS_ROUND, Schedule, Stretch
 from rehydrate_solvers.self_play.network import forward, move_advantages
@@ -39,6 +40,7 @@ class Actor(abc.ABC):
 
     def __init__(self, game: pyspiel.Game, luck: int) -> None:
         self.game, self.room = game, Workspace.new(luck)
+        self.budget = Budget()  # a game in Python is dropped once this is overdue
 
     @abc.abstractmethod
     def stretch(self, weights: Array, schedule: Schedule) -> Stretch:
@@ -46,7 +48,10 @@ class Actor(abc.ABC):
 
     @abc.abstractmethod
     def play_game(self, weights: Array, random_seats: int) -> tuple[Sequence[float], int]:
-        """A new game's returns and its steps. The seats in the mask play at random."""
+        """A new game's returns and its steps. The seats in the mask play at random.
+
+        Raises Stopped if the game is dropped.
+        """
 
     @abc.abstractmethod
     def opinion(self, weights: Array, state: State, player: int) -> tuple[Array, Array]:
@@ -146,7 +151,7 @@ class SpielActor(Actor):
             if decisions and returns is not None:
                 decisions[-1][ENDS_ROUND] = True
                 gains.setdefault(len(decisions) - 1, returns)
-            if len(decisions) >= self.decisions:
+            if len(decisions) >= self.decisions or self.budget.overdue:
                 break
         table = np.zeros((len(decisions), self.game.num_players()), np.float32)
         for step, returns in gains.items():
@@ -158,7 +163,7 @@ class SpielActor(Actor):
         """Of one game, in which `choose` makes the learner's choices. None if it is too long."""
         state, choices_made = spiel.past_chance(bare(self.game.new_initial_state()), rng), 0
         while state.current_player() != TERMINAL:
-            if choices_made >= LONGEST_GAME:
+            if choices_made >= LONGEST_GAME or self.budget.overdue:
                 return None
             choices = {}
             for player in spiel.movers(state):
@@ -193,6 +198,8 @@ def _play_game(actor: Actor, weights: Array, random_seats: int) -> tuple[Sequenc
     rng, steps = _next_rng(actor), 0
     state = spiel.past_chance(bare(actor.game.new_initial_state()), rng)
     while state.current_player() != TERMINAL:
+        if actor.budget.overdue:
+            raise Stopped
         choices = {}
         for player in spiel.movers(state):
             actions = spiel.actions_of(state, player)

@@ -4,6 +4,7 @@ They are part of a stored network. A better kind gets a new name in DESCRIBERS.
 """
 
 import functools
+import math
 import re
 import zlib
 from collections import Counter
@@ -12,15 +13,18 @@ from typing import Any
 
 import pyspiel
 
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts import Card, Move, View, Zone
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.registry import short_name
 from rehydrate_solvers.simulators.kernel import END, MOVE_FEATURES, POSITION_FEATURES
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.spiel import State
+from rehydrate_solvers.tree_size import smaller
 
 # From a bare state and a player: the position's features, and then each legal move's.
 Describer = Callable[[State, int], list[int]]
-LAST_WORDS = 200
+LAST_WORDS, LARGEST_TENSOR = 200, 10_000_000
 BY_VERB = "view_by_verb"
 
 
@@ -29,8 +33,17 @@ def kind_for(game: pyspiel.Game, of_a_view: str = "view") -> str:
     if isinstance(game, CardGame):
         return of_a_view
     if kind.provides_information_state_tensor:
-        return "information_state_tensor"
-    return "observation_tensor" if kind.provides_observation_tensor else "text"
+        return _unless_vast("information_state_tensor", game)
+    return _unless_vast("observation_tensor", game) if kind.provides_observation_tensor else "text"
+
+
+def _unless_vast(tensor: str, game: pyspiel.Game) -> str:
+    if (size := math.prod(getattr(game, f"{tensor}_shape")())) > LARGEST_TENSOR:
+        raise RehydrateError(
+            f"{short_name(game)} describes a position in {size:,} numbers, and self-play takes "
+            f"{LARGEST_TENSOR:,} at most. Use {smaller(game)}."
+        )
+    return tensor
 
 
 @functools.lru_cache(maxsize=1 << 17)

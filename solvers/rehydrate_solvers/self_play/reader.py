@@ -8,6 +8,7 @@ import numpy as np
 import pyspiel
 
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.driver import NO_GAME_ENDED
 from rehydrate_solvers.self_play.actors import SIMULATOR, Actor, actor_for
 from rehydrate_solvers.self_play.features import BY_VERB, kind_for
 from rehydrate_solvers.self_play.learner import Learner
@@ -89,6 +90,9 @@ class Network(Reader):
                 [f"Self-play cannot have made a {self.table.method} table {self.table.status}."]
             )
         evidence, seats = self.table.header.evidence, self.game.num_players()
+        if evidence == {"notes": [NO_GAME_ENDED]} and not any(self.table.values):
+            verdict.unchecked.append(NO_GAME_ENDED)
+            return verdict
         try:
             games = max(int(evidence["self_play_games"]), 2)
             stated = np.array([*evidence["intervals_95"], evidence["against_random_95"]], float)

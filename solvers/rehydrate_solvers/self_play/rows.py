@@ -7,37 +7,11 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rehydrate_solvers.support.vectors import Vector
+from rehydrate_solvers.support.vectors import Vector, accessors
 
 WIDTH = 64
 ROW = Vector(ir.FloatType(), WIDTH)
-
-
-def _address(context: Any, build: Any, kind: Any, array: Any, row: Any) -> Any:
-    data = context.make_array(kind)(context, build, array).data
-    return build.gep(build.bitcast(data, ROW.layout.as_pointer()), [row], source_etype=ROW.layout)
-
-
-@intrinsic
-def load(typing: Any, array: Any, row: Any) -> Any:
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        return build.load(_address(context, build, array, *args), align=4, typ=ROW.layout)
-
-    return ROW(array, numba.int64), emit
-
-
-@intrinsic
-def store(typing: Any, array: Any, row: Any, numbers: Any) -> Any:
-    def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
-        build.store(args[2], _address(context, build, array, *args[:2]), align=4)
-        return context.get_dummy_value()
-
-    return numba.void(array, numba.int64, ROW), emit
-
-
-@intrinsic
-def every(typing: Any, number: Any) -> Any:
-    return ROW(numba.float32), lambda context, build, _, args: ROW.filled(build, args[0])
+load, store, every = accessors(ROW)
 
 
 @intrinsic

@@ -10,7 +10,7 @@ import pyspiel
 
 from rehydrate_games.parts.seats import TERMINAL
 from rehydrate_games.parts.spiel.state import bare
-from rehydrate_solvers.budget import thread_count
+from rehydrate_solvers.budget import Budget, thread_count
 from rehydrate_solvers.driver import Driver, Result, Step, Steps
 from rehydrate_solvers.self_play.actors import LONGEST_GAME, SIMULATOR, actor_for
 from rehydrate_solvers.self_play.features import kind_for
@@ -23,6 +23,7 @@ from rehydrate_solvers.tables.rows import Array
 
 USUAL_SECONDS = 180
 SECONDS_BETWEEN_LOOKS = 5  # at its strength, for the progress bar
+SHARE_FOR_TRIAL, BRIEF_TRIAL_SECONDS = 0.1, 0.5
 TRIAL_LUCK = 1 << 60  # keeps the trial's deals apart from those of training
 SLOW_PATH = "This game has no simulator, so it was played in Python on one core, far more slowly."
 
@@ -34,10 +35,12 @@ def solve_by_self_play(driver: Driver) -> Steps:
     driver.notes += [SLOW_PATH] * (kind != SIMULATOR)
     yield Step("Compiling", timed=False)
     with budget.apart("build"):
-        unit = 1.0 if kind == SIMULATOR else usual_return(game)
+        unit = 1.0 if kind == SIMULATOR else usual_return(game, budget.for_share(0.1))
         luck = random.Random(request.seed).getrandbits(59)
         judge = actor_for(game, kind, unit, luck + TRIAL_LUCK)
         actors = [actor_for(game, kind, unit, luck + (part << 40)) for part in range(judge.parts)]
+        for actor in actors:
+            actor.budget = budget
         learner = Learner(actors, luck)
         learner.warm_up()
     progress = _resume(driver, learner)  # the share that is done
@@ -47,30 +50,33 @@ def solve_by_self_play(driver: Driver) -> Steps:
             learner, trial, "self-play", asked=request.method, features=kind, unit=unit
         )
 
-    def new_trial() -> Trial:
-        judge.room.luck[0] = luck + TRIAL_LUCK
+    def new_trial(within: Budget) -> Trial:
+        judge.room.luck[0], judge.budget = luck + TRIAL_LUCK, within
         return Trial(judge, unpacked(packed(learner.result, learner.updates)))
 
     def brief_trial() -> Trial:
-        trial = new_trial()
+        trial = new_trial(Budget(BRIEF_TRIAL_SECONDS))
         collections.deque(trial.play(0.05))
         return trial
 
     last, seconds = request.iterations or np.inf, budget.seconds
     if last == seconds == np.inf:
         seconds = USUAL_SECONDS
+    began = budget.elapsed
+    seconds = max(seconds - began - min(SHARE_FOR_TRIAL * budget.seconds, 3), 1e-3)
     before, looked, strength, threads = progress[0], 0.0, "", min(thread_count(), judge.parts)
     with ThreadPoolExecutor(threads) as pool:
         while progress[0] < 1 and learner.steps[0] < last:
             learner.step(progress[0], pool, threads)
-            by_time = before + (1 - before) * budget.elapsed / seconds
+            by_time = before + (1 - before) * (budget.elapsed - began) / seconds
             progress[0] = min(max(by_time, learner.steps[0] / last), 1)
             if budget.elapsed > looked + SECONDS_BETWEEN_LOOKS:
-                mean = statistics.fmean(brief_trial().against_random)
-                looked, strength = budget.elapsed, f", {mean:+.2f} against random play"
+                if returns := brief_trial().against_random:
+                    strength = f", {statistics.fmean(returns):+.2f} against random play"
+                looked = budget.elapsed
             detail = f"{learner.decisions[0]:,} decisions{strength}"
             yield Step("Training", progress[0], 1, detail, lambda: result(brief_trial()), False)
-    trial = new_trial()
+    trial = new_trial(Budget(max(budget.left, 0)))
     for done in trial.play(min(0.1 + learner.steps[0] / 1000, 3)):  # a short solve stays short
         yield Step("Trying it out", done, 1, f"{len(trial.returns):,} games", timed=False)
     return result(trial)
@@ -101,12 +107,14 @@ def _resume(driver: Driver, learner: Learner) -> Array:
     return driver.keep("progress", np.zeros(1))
 
 
-def usual_return(game: pyspiel.Game) -> float:
+def usual_return(game: pyspiel.Game, budget: Budget | None = None) -> float:
     """The root of the mean square in random play."""
     rng, steps, returns = random.Random(0), 0, list[float]()
-    while steps < LONGEST_GAME:
+    while steps < LONGEST_GAME and not (returns and budget and budget.spent):
         state = bare(game.new_initial_state())
         while state.current_player() != TERMINAL and (steps := steps + 1) < 4 * LONGEST_GAME:
             state = spiel.random_step(state, rng)
+            if budget is not None and budget.overdue:
+                break
         returns, steps = [*returns, *state.returns()], steps + 1
     return float(np.sqrt(np.mean(np.square(returns)))) or spiel.largest_return(game)

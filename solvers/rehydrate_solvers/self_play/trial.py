@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from rehydrate_solvers.budget import Stopped
+from rehydrate_solvers.driver import NO_GAME_ENDED
 from rehydrate_solvers.self_play.actors import Actor
 from rehydrate_solvers.support.intervals import margin_of
 from rehydrate_solvers.tables.rows import Array
@@ -21,8 +23,13 @@ class Trial:
         seats, steps = self.actor.game.num_players(), 0
         while (done := steps / (size * self.actor.trial_steps)) < 1 or len(self.returns) < least:
             seat = len(self.returns) % seats
-            own, own_steps = self.actor.play_game(self.weights, 0)
-            returns, more = self.actor.play_game(self.weights, ~(1 << seat))
+            if len(self.returns) >= least and self.actor.budget.overdue:
+                return
+            try:
+                own, own_steps = self.actor.play_game(self.weights, 0)
+                returns, more = self.actor.play_game(self.weights, ~(1 << seat))
+            except Stopped:
+                return
             self.returns.append(list(own))
             self.against_random.append(returns[seat])
             steps += own_steps + more
@@ -30,10 +37,14 @@ class Trial:
 
     @property
     def values(self) -> list[float]:
+        if len(self.returns) < 2:
+            return [0.0] * int(self.actor.game.num_players())
         return np.mean(self.returns, axis=0).tolist()
 
     def evidence(self) -> dict[str, Any]:
         """The games of both kinds are equally many."""
+        if len(self.returns) < 2:
+            return {"notes": [NO_GAME_ENDED]}
         return {
             "self_play_games": len(self.returns),
             "intervals_95": [_interval(seat) for seat in np.transpose(self.returns)],

@@ -50,7 +50,7 @@ def certify(form: SequenceForm, strategy: Array, free: Array | None = None) -> C
     kernel.back_up(form.tree, strategy, np.ones(form.sets, bool) if free is None else free, best)
     values = played[: form.players]
     gains = np.maximum(best[: form.players] - values, 0)
-    return Certificate(values.tolist(), float(gains.sum()) / form.players)
+    return Certificate((values + form.offsets).tolist(), float(gains.sum()) / form.players)
 
 
 def action_values(form: SequenceForm, strategy: Array) -> Array:
@@ -64,18 +64,18 @@ def action_values(form: SequenceForm, strategy: Array) -> Array:
 
 def values_against(form: SequenceForm, strategy: Array, *plans: Array) -> Array:
     """As `action_values`, if the others follow the last of these plans that leads to the set."""
-    chance, values = _chance(form), np.full(form.sequences, np.nan)
+    chance, values = form.chance, np.full(form.sequences, np.nan)
     for plan in plans:
-        payoff, reach = (_backed_up(form, m, strategy, plan) for m in (form.payoffs, chance))
+        payoff, reach = (backed_up(form, m, strategy, plan) for m in (form.payoffs, chance))
         np.divide(payoff, reach, out=values, where=reach > 1e-290)
-    return values
+    return values + np.take(form.offsets, form.owner) if any(form.offsets) else values
 
 
 def reached(form: SequenceForm, strategy: Array) -> Array:
     """By set: whether play comes there. Random play is the yardstick, so rare deals count too."""
-    chance, plans = _chance(form), [plan_of(form, s) for s in (strategy, form.uniform())]
+    chance, plans = form.chance, [plan_of(form, s) for s in (strategy, form.uniform())]
     played, at_random = (
-        plan[form.tree.parent] * _backed_up(form, chance, strategy, plan)[form.tree.first[:-1]]
+        plan[form.tree.parent] * backed_up(form, chance, strategy, plan)[form.tree.first[:-1]]
         for plan in plans
     )
     return np.asarray(played > NEGLIGIBLE * at_random)
@@ -83,7 +83,7 @@ def reached(form: SequenceForm, strategy: Array) -> Array:
 
 def regrets(form: SequenceForm, strategy: Array) -> tuple[Array, Array]:
     """Each sequence's counterfactual loss beside the best of its set, and each set's best."""
-    utility = _backed_up(form, form.payoffs, strategy, plan_of(form, strategy))
+    utility = backed_up(form, form.payoffs, strategy, plan_of(form, strategy))
     losses = form.by_sequence(np.maximum.reduceat(utility, form.tree.first[:-1]), 0.0) - utility
     losses[: form.players] = 0
     are_best = np.flatnonzero(losses == 0)
@@ -113,11 +113,7 @@ def trembling(form: SequenceForm, strategy: Array, tremble: float = TREMBLE) -> 
     return (1 - tremble) * strategy + tremble * form.uniform()
 
 
-def _chance(form: SequenceForm) -> Matrix:
-    return form.matrix(np.broadcast_to(form.leaf_chance[:, None], form.leaf_payoffs.shape))
-
-
-def _backed_up(form: SequenceForm, matrix: Matrix, strategy: Array, plan: Array) -> Array:
+def backed_up(form: SequenceForm, matrix: Matrix, strategy: Array, plan: Array) -> Array:
     utility = _leaf_utility(form, matrix, plan)
     kernel.back_up(form.tree, strategy, np.zeros(form.sets, bool), utility)
     return utility

@@ -58,6 +58,7 @@ class SequenceForm:
     action: Array  # by sequence
     label: Array  # by sequence, an index into `labels`
     labels: Texts
+    offsets: tuple[float, ...] = (0.0, 0.0)  # by player: what `leaf_payoffs` leave out of returns
 
     @property
     def players(self) -> int:
@@ -74,6 +75,13 @@ class SequenceForm:
     @property
     def set_player(self) -> Array:
         return np.repeat(np.arange(self.players, dtype=np.int16), np.diff(self.tree.first_set))
+
+    @property
+    def owner(self) -> Array:
+        """By sequence: its player."""
+        return np.append(
+            np.arange(self.players), self.by_sequence(self.set_player, 0)[self.players :]
+        )
 
     @property
     def table_bytes(self) -> int:
@@ -100,19 +108,26 @@ class SequenceForm:
     def payoffs(self) -> Matrix:
         return self.matrix(self.leaf_payoffs)
 
+    @functools.cached_property
+    def chance(self) -> Matrix:
+        return self.matrix(np.broadcast_to(self.leaf_chance[:, None], self.leaf_payoffs.shape))
+
     def matrix(self, weights: Array) -> Matrix:
         """Each leaf once for each player, with that player's column of `weights`."""
-        sequences, values = [], []
+        own, rows, rest, values = [], [], [], []
         for player in range(self.players):
             kept = np.flatnonzero(weights[:, player])
-            sequences.append(np.roll(self.leaf_sequences[kept], -player, axis=1))
+            sequences = np.take(self.leaf_sequences, kept, axis=0)
+            others = [(player + step) % self.players for step in range(1, self.players)]
+            own.append(sequences[:, player])
+            rows.append(sequences[:, others[0]] if others else np.zeros(len(kept), np.uint32))
+            rest.append(sequences[:, others[1:]])
             values.append(weights[kept, player])
-        entries = np.concatenate(sequences)
-        row = entries[:, 1] if self.players > 1 else np.zeros(len(entries), np.uint32)
+        row = np.concatenate(rows)
         order = np.argsort(row, kind="stable")
         start = starts(np.bincount(row, minlength=self.sequences)).astype(np.uint32)
-        rest = np.ascontiguousarray(entries[order, 2:])
-        return Matrix(start, entries[order, 0], rest, np.concatenate(values)[order])
+        parts = (np.take(np.concatenate(part), order, axis=0) for part in (own, rest, values))
+        return Matrix(start, *parts)
 
     def row_sequences(self) -> Array:
         """The sequence behind each entry of this game's table."""

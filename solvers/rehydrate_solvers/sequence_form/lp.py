@@ -5,8 +5,7 @@ With E x = e and F y = f the constraints on the two plans, and A the payoffs, pl
 and the duals of the inequalities are player 1's plan y.
 """
 
-import concurrent.futures
-import threading
+import functools
 from typing import Any
 
 import numpy as np
@@ -17,12 +16,14 @@ from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.sequence_form.best_response import certify, normalised_where
 from rehydrate_solvers.sequence_form.exact_simplex import maximise
 from rehydrate_solvers.sequence_form.form import SequenceForm
+from rehydrate_solvers.sequence_form.highs import on_highs
 from rehydrate_solvers.tables.rows import Array
 
 # HiGHS drops coefficients under 1e-9, so payoffs this far apart need fractions.
 WIDEST_SPREAD = 1e6
 MOST_RATIONAL_SEQUENCES = 200
 ROUNDING = 1e-9
+TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
 def solve_lp(form: SequenceForm, free: Array, locked: Array, budget: Budget) -> Array:
@@ -34,7 +35,8 @@ def solve_lp(form: SequenceForm, free: Array, locked: Array, budget: Budget) -> 
     )
     plan = np.empty(form.sequences)
     if rational:
-        plan[own], plan[other] = _in_fractions(payoffs, e, f), _in_fractions(-payoffs.T, f, e)
+        plan[own] = _in_fractions(payoffs, e, f, budget)
+        plan[other] = _in_fractions(-payoffs.T, f, e, budget)
     else:
         programme = _programme(payoffs / sizes.max(), e, f)
         plan[own], plan[other] = _on_highs(programme, len(own), budget)
@@ -57,7 +59,7 @@ def best_safe_reply(
     unit = _sizes(form, player).max()
     _, *constraints = _programme(payoffs / unit, e, f)
     objective = np.append(payoffs @ rival[other] / unit, np.zeros(f.shape[0]))
-    guarantee = (values[player] - gap * form.players) / unit - ROUNDING
+    guarantee = (values[player] - form.offsets[player] - gap * form.players) / unit - ROUNDING
     plan, duals = np.zeros((2, form.sequences))
     plan[own], duals[other] = _on_highs((objective, *constraints), len(own), budget, guarantee)
     return np.maximum(plan, 0), np.maximum(duals, 0)
@@ -67,10 +69,8 @@ def _matrices(
     form: SequenceForm, player: int, free: Array, locked: Array
 ) -> tuple[Array, Array, Any, Any, Any]:
     """The player's sequences and the other's, and then A, E and F."""
-    owner = form.by_sequence(form.set_player, 0)
-    owner[1] = 1
-    own, other = (np.flatnonzero(owner == seat) for seat in (player, 1 - player))
-    constraints = _plan_constraints(form, free, locked)
+    own, other = (np.flatnonzero(form.owner == seat) for seat in (player, 1 - player))
+    constraints = plan_constraints(form, free, locked)
     e, f = (constraints[:, part] for part in (own, other))
     e, f = (part[np.flatnonzero(np.diff(part.indptr))] for part in (e, f))
     places = form.leaf_sequences.T[[player, 1 - player]].astype(np.int64)
@@ -84,7 +84,7 @@ def _sizes(form: SequenceForm, player: int) -> Array:
     return sizes[sizes > 1e-30] if sizes.max() > 1e-30 else np.ones(1)
 
 
-def _plan_constraints(form: SequenceForm, free: Array, locked: Array) -> Any:
+def plan_constraints(form: SequenceForm, free: Array, locked: Array) -> Any:
     """Rows that are 0 for a valid plan, after one row for each empty sequence, which is 1."""
     players, first, parent = form.players, form.tree.first, form.tree.parent
     sequences = np.arange(players, form.sequences)
@@ -114,9 +114,9 @@ def _programme(payoffs: Any, e: Any, f: Any) -> tuple[Array, Any, Any, Array]:
     )
 
 
-def _in_fractions(payoffs: Any, e: Any, f: Any) -> Array:
+def _in_fractions(payoffs: Any, e: Any, f: Any, budget: Budget) -> Array:
     objective, upper, equal, right = _programme(payoffs, e, f)
-    solution = maximise(objective, upper.toarray(), equal.toarray(), right, signed_from=e.shape[1])
+    solution = maximise(objective, upper.toarray(), equal.toarray(), right, e.shape[1], budget)
     return np.array(solution[: e.shape[1]], np.float64)
 
 
@@ -124,27 +124,11 @@ def _on_highs(
     programme: tuple[Any, ...], sequences: int, budget: Budget, least_value: float | None = None
 ) -> tuple[Array, Array]:
     objective, upper, equal, right = programme
-    options = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    options["time_limit"] = min(budget.seconds, 1e9)
-    future: concurrent.futures.Future[Any] = concurrent.futures.Future()
-
-    def run() -> None:
-        try:
-            bounds = [(0, None)] * sequences + [(least_value, None)]
-            bounds += [(None, None)] * (len(objective) - len(bounds))
-            zeros = np.zeros(upper.shape[0])
-            problem = (-objective, upper, zeros, equal, right, bounds)
-            future.set_result(scipy.optimize.linprog(*problem, options=options))
-        except Exception as error:
-            future.set_exception(error)
-
-    # HiGHS cannot be interrupted, so it runs where Ctrl-C can leave it behind.
-    threading.Thread(target=run, daemon=True).start()
-    while not concurrent.futures.wait([future], timeout=0.1).done:
-        budget.report("Solving the linear programme")
-        if budget.interrupted:
-            raise Stopped
-    result = future.result()
+    bounds = [(0, None)] * sequences + [(least_value, None)]
+    bounds += [(None, None)] * (len(objective) - len(bounds))
+    problem = (-objective, upper, np.zeros(upper.shape[0]), equal, right, bounds)
+    solve = functools.partial(scipy.optimize.linprog, *problem)
+    result = on_highs(solve, "Solving the linear programme", budget, **TIGHT)
     if not result.success:
         raise Stopped(result.message)
     return result.x[:sequences], -result.ineqlin.marginals

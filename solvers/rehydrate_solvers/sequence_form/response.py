@@ -26,7 +26,7 @@ def restricted_response(
     request: Request, form: SequenceForm, plan: Array, safety: float, budget: Budget
 ) -> Array:
     """For both seats of a constant-sum game. `safety` is the chance that the other is free."""
-    response, total = form.uniform(), request.game.utility_sum() or 0.0
+    response, total = form.uniform(), (request.game.utility_sum() or 0.0) - sum(form.offsets)
     for player in (0, 1):
         other = 1 - player
         # A leaf of the fixed player's depends on no choice of the free one's.
@@ -40,6 +40,7 @@ def restricted_response(
             form,
             leaf_sequences=np.concatenate([form.leaf_sequences, fixed]),
             leaf_chance=chance,
+            offsets=(0.0, 0.0),
             leaf_payoffs=np.column_stack([won, -won]),
         )
         solved = form.uniform()

@@ -1,23 +1,27 @@
-"""From a game to a certified table, by CFR or the linear programme."""
+"""From a game to a certified table, by CFR or a programme on HiGHS."""
 
+import contextlib
 import dataclasses
 from typing import Any
 
 import numpy as np
 
-from rehydrate_solvers.budget import Budget, thread_count
-from rehydrate_solvers.driver import Driver, Result, Step, Steps
+from rehydrate_solvers.budget import Budget, Stopped, thread_count
+from rehydrate_solvers.driver import EXACT_WITHIN, Driver, Result, Step, Steps
+from rehydrate_solvers.methods import PROGRAMMES
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.sequence_form import best_response
-from rehydrate_solvers.sequence_form.build import walk
+from rehydrate_solvers.sequence_form.build import form_of, walk
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
 from rehydrate_solvers.sequence_form.form import SequenceForm
-from rehydrate_solvers.sequence_form.variants import VARIANTS
-from rehydrate_solvers.support.spiel import has_a_value
+from rehydrate_solvers.sequence_form.variants import VARIANTS, Variant
+from rehydrate_solvers.support.spiel import half_range, has_a_value
 from rehydrate_solvers.tables.rows import Array
 from rehydrate_solvers.tables.table import StrategyTable
 
 MOST_SEQUENCES_FOR_AUTO_LP = 200
+SECONDS_TO_FINISH = 1e-6  # for each sequence and leaf: to certify the table and write it
+MOST_NODES_FOR_AUTO = 5_000  # of the mixed-integer search: up to a minute
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,10 +35,10 @@ class Problem:
 
     @classmethod
     def build(cls, request: Request, budget: Budget, histories: float | None = None) -> "Problem":
-        """Walk the tree, which the time limit does not count."""
+        """Walk the tree, which only a `strict` budget counts."""
         with budget.apart("build"):
             if request.lock is None:
-                problem = cls.unlocked(request, walk(request.game, budget, histories))
+                problem = cls.unlocked(request, form_of(request.game, budget, histories))
             else:
                 from rehydrate_solvers.sequence_form.locks import LockedSets, read_locks
 
@@ -49,30 +53,54 @@ class Problem:
         return cls(request, form, np.ones(form.sets, bool), form.uniform())
 
     @property
-    def uses_lp(self) -> bool:
-        """`auto` takes the exact answer where it is as quick and no accuracy was asked for."""
-        request = self.request
-        tiny = self.form.sequences <= MOST_SEQUENCES_FOR_AUTO_LP and has_a_value(request.game)
-        two_players = self.form.players == 2
-        return request.method == "lp" or (
-            request.method == "auto" and tiny and request.is_open_ended and two_players
-        )
+    def variant(self) -> Variant:
+        return VARIANTS[self.request.method].with_parameters(self.request.parameters)
+
+    @property
+    def programme(self) -> str | None:
+        """`auto` takes the exact answer where it is as quick, or where CFR may never find one."""
+        request, form = self.request, self.form
+        if request.method != "auto":
+            return request.method if request.method in PROGRAMMES else None
+        if form.players != 2 or form.sequences > MOST_SEQUENCES_FOR_AUTO_LP:
+            return None
+        if has_a_value(request.game):
+            return "lp" if request.is_open_ended else None
+        return "milp" if request.stops_at_goal else None
+
+    def _by_programme(self, name: str, budget: Budget) -> Array:
+        from rehydrate_solvers.sequence_form.lp import solve_lp
+        from rehydrate_solvers.sequence_form.milp import solve_milp
+
+        if name == "lp":
+            return solve_lp(self.form, self.free, self.locked, budget)
+        nodes = MOST_NODES_FOR_AUTO if self.request.method == "auto" else None
+        within = EXACT_WITHIN * half_range(self.request.game) / 2
+        return solve_milp(self.form, self.free, self.locked, within, budget, nodes)
 
     def solve(self, driver: Driver) -> Steps:
-        driver.budget.report("Solving")
-        if self.uses_lp:
-            from rehydrate_solvers.sequence_form.lp import solve_lp
-
-            strategy = solve_lp(self.form, self.free, self.locked, driver.budget)
-            return self._with_cost_of_lock(self.certified(strategy, "lp"), driver.budget)
-        variant = VARIANTS[self.request.method]
+        budget = driver.budget
+        budget.report("Solving")
+        if name := self.programme:
+            strategy = None
+            with contextlib.suppress(*[Stopped] * (self.request.method == "auto")):
+                strategy = self._by_programme(name, budget)
+            if strategy is not None:
+                return self._with_cost_of_lock(self.certified(strategy, name), budget)
+            if budget.interrupted:
+                raise Stopped
+            driver.notes.append("HiGHS did not soon find an exact answer, so CFR went on.")
+        if budget.is_strict:
+            budget.seconds -= SECONDS_TO_FINISH * (self.form.sequences + len(self.form.leaf_chance))
+        variant = self.variant
         cfr = Cfr(self.form, variant, self.free, self.locked, thread_count())
         run = Convergence(cfr, driver, self._stored_strategy(driver))
 
         def so_far() -> Result:
-            settings = variant._asdict() | {"iterations": cfr.iterations}
+            settings = variant._asdict() | {"iterations": cfr.iterations, "as": variant.spelled}
             strategy = run.tidied(run.best_strategy())
-            return self.certified(strategy, variant.method, settings, run.arrays())
+            result = self.certified(strategy, variant.method, settings, run.arrays())
+            return dataclasses.replace(result, convergence_seconds=list(run.seconds))
 
         yield from run.steps(so_far)
         if not self.free.all():
@@ -104,7 +132,7 @@ class Problem:
             form.key_kind,
             values,
             exploitability,
-            by_exact_method=method == "lp" and bool(free.all()),
+            by_exact_method=method in PROGRAMMES and bool(free.all()),
             rows=form.rows(strategy, best_response.action_values(form, strategy)),
             arrays=arrays,
             settings={"asked": request.method, "target": request.goal} | (settings or {}),
@@ -118,7 +146,7 @@ class Problem:
         form, extras, settings = self.form, earlier.extras, earlier.header.settings
         held = ~form.by_sequence(self.free, True)
         if not (
-            VARIANTS[self.request.method]._asdict().items() <= settings.items()
+            self.variant._asdict().items() <= (Variant._field_defaults | settings).items()
             and len(extras.get("resume.strategy", ())) == form.sequences
             and np.array_equal(
                 extras.get("locked", np.zeros(form.sets)), ~self.free[form.key_order]

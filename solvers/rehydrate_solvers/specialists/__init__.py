@@ -12,8 +12,10 @@ import pyspiel
 from rehydrate_games.parts.rounds import Match
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.search.exact import ExactSearch
+from rehydrate_solvers.search.induction import BackwardInduction
 from rehydrate_solvers.specialists.protocol import Specialist
 from rehydrate_solvers.support.plugins import constant_for, module_for
+from rehydrate_solvers.support.spiel import has_a_value
 from rehydrate_solvers.tables.table import StrategyTable
 
 
@@ -39,6 +41,8 @@ def is_match(game: pyspiel.Game) -> bool:
 
 def exact_search(game: pyspiel.Game) -> ExactSearch:
     """The fastest search that proves the value of this game."""
+    if not has_a_value(game):
+        return BackwardInduction(game)
     specialist = None if is_match(game) else deal_search(game)
     return specialist or AlphaBeta(game.min_utility(), game.max_utility())
 

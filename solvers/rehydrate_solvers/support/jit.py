@@ -6,6 +6,7 @@ import functools
 import hashlib
 import inspect
 import sys
+import time
 import types
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,9 +15,11 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic, register_jitable
+
+from rehydrate_solvers.budget import Budget
 
 _LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 _CONSTANTS = (int, float, str, bytes, enum.Enum, np.generic, np.dtype, numba.types.Type)
@@ -86,6 +89,25 @@ def prefetch(typing: Any, matrix: Any, row: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(matrix, numba.intp), emit
+
+
+class _CompileTimer(event.Listener):
+    """Compiling happens once for an install, so no time limit counts it."""
+
+    depth, began = 0, 0.0
+
+    def on_start(self, _: Any) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            self.began = time.perf_counter()
+
+    def on_end(self, _: Any) -> None:
+        self.depth -= 1
+        if not self.depth:
+            Budget.seconds_compiling += time.perf_counter() - self.began
+
+
+event.register("numba:compile", _CompileTimer())
 
 
 class _Cache(FunctionCache):

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import pyspiel
 
+from rehydrate_games.efg.game import EfgGame
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.chance import drawn
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS
@@ -24,6 +25,8 @@ from rehydrate_games.registry import short_name
 State = Any
 KeyKind = Literal["information_state", "position", "history"]
 
+FAR_FROM_ZERO = 100  # times the range of the returns
+
 _Type = pyspiel.GameType
 
 
@@ -31,10 +34,14 @@ def hides_nothing(game: pyspiel.Game) -> bool:
     return bool(game.get_type().information == _Type.Information.PERFECT_INFORMATION)
 
 
+def is_open(game: pyspiel.Game) -> bool:
+    """Whether backward induction applies: players take turns, and nothing is hidden."""
+    return game.get_type().dynamics == _Type.Dynamics.SEQUENTIAL and hides_nothing(game)
+
+
 def is_searchable(game: pyspiel.Game) -> bool:
     """Whether minimax applies."""
-    takes_turns = game.get_type().dynamics == _Type.Dynamics.SEQUENTIAL
-    return takes_turns and hides_nothing(game) and has_a_value(game)
+    return is_open(game) and has_a_value(game)
 
 
 def has_a_value(game: pyspiel.Game) -> bool:
@@ -45,6 +52,24 @@ def has_a_value(game: pyspiel.Game) -> bool:
 
 def largest_return(game: pyspiel.Game) -> float:
     return float(max(abs(game.min_utility()), abs(game.max_utility()))) or 1.0
+
+
+def _ranges(game: pyspiel.Game) -> list[tuple[float, float]]:
+    """Each player's lowest and highest return. Only a game from a file tells them apart."""
+    if isinstance(game, EfgGame):
+        return game.ranges
+    return [(game.min_utility(), game.max_utility())] * int(game.num_players())
+
+
+def half_range(game: pyspiel.Game) -> float:
+    """The scale of every tolerance. Adding a constant to a player's returns does not change it."""
+    return max(high / 2 - low / 2 for low, high in _ranges(game)) or 1.0
+
+
+def offsets(game: pyspiel.Game) -> tuple[float, ...]:
+    """What to take from each player's returns, lest sums of them lose their differences."""
+    middles = [(low / 2 + high / 2, high - low) for low, high in _ranges(game)]
+    return tuple(middle if abs(middle) > FAR_FROM_ZERO * span else 0.0 for middle, span in middles)
 
 
 def both_values(game: pyspiel.Game, first: float) -> list[float]:

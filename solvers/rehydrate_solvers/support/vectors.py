@@ -48,6 +48,53 @@ _define(operator.lt, "fcmp_ordered", "<")
 _define(operator.eq, "fcmp_ordered", "==")
 
 
+@type_callable(operator.getitem)
+def _lane_type(_: Any) -> Any:
+    def result(vector: Any, lane: Any) -> Any:
+        is_floats = isinstance(vector, Vector) and vector.layout.element == ir.FloatType()
+        return numba.float32 if is_floats and isinstance(lane, numba.types.Integer) else None
+
+    return result
+
+
+@lower_builtin(operator.getitem, Vector, numba.types.Integer)
+def _lane(context: Any, build: Any, _: Any, args: Any) -> Any:
+    return build.extract_element(*args)
+
+
+def accessors(kind: Vector) -> tuple[Any, Any, Any]:
+    """For 32-bit floats: `load(array, number)`, `store(array, number, vector)`, `every(float)`.
+
+    Vectors are numbered from the start of the array, whatever its shape.
+    """
+
+    def address(context: Any, build: Any, array_type: Any, array: Any, number: Any) -> Any:
+        data = context.make_array(array_type)(context, build, array).data
+        first = build.bitcast(data, kind.layout.as_pointer())
+        return build.gep(first, [number], source_etype=kind.layout)
+
+    @intrinsic
+    def load(typing: Any, array: Any, number: Any) -> Any:
+        def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+            return build.load(address(context, build, array, *args), align=4, typ=kind.layout)
+
+        return kind(array, numba.int64), emit
+
+    @intrinsic
+    def store(typing: Any, array: Any, number: Any, vector: Any) -> Any:
+        def emit(context: Any, build: Any, _: Any, args: Any) -> Any:
+            build.store(args[2], address(context, build, array, *args[:2]), align=4)
+            return context.get_dummy_value()
+
+        return numba.void(array, numba.int64, kind), emit
+
+    @intrinsic
+    def every(typing: Any, number: Any) -> Any:
+        return kind(numba.float32), lambda context, build, _, args: kind.filled(build, args[0])
+
+    return load, store, every
+
+
 @intrinsic
 def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
     return chosen(mask, chosen, chosen), lambda context, build, _, args: build.select(*args)

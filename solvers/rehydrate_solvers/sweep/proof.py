@@ -45,7 +45,7 @@ def solution(game: pyspiel.Game, is_patient: bool) -> StrategyTable | None:
             return None
         try:
             budget = Budget() if is_patient else Budget(positions=positions)
-            table = Job(Request(game), budget).run()
+            table = Job(Request(game), budget).prove()
         except RehydrateError:  # too large after all, or it has no perfect recall
             return None
     is_whole = table.header.finished and same_game(table.game, game)

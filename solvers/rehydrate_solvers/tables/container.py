@@ -18,6 +18,7 @@ from rehydrate_solvers.support.atomic_write import replacing
 from rehydrate_solvers.tables.rows import Array
 
 FORMAT = 1
+MAPS = os.name != "nt"  # Windows will not replace a file that is mapped, as resuming must
 DAMAGE = (safetensors.SafetensorError, RehydrateError, KeyError, TypeError, ValueError)
 _TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "U8": "u1"}
 _TYPES |= {"I64": "<i8", "I32": "<i4", "I16": "<i2", "I8": "i1"}
@@ -46,7 +47,7 @@ def read_container(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
         raise RehydrateError(f"{path} {fault}. Name a table that `rehydrate solve` wrote.")
     try:
         with path.open("rb") as file:
-            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if MAPS else file.read()
         header = stored_header(path)
         newer = header["format"] > FORMAT
         arrays = {} if newer else _mapped_arrays(mapped)
@@ -76,7 +77,7 @@ def stored_header(path: Path) -> Any:
     return header
 
 
-def _mapped_arrays(mapped: mmap.mmap) -> dict[str, Array]:
+def _mapped_arrays(mapped: mmap.mmap | bytes) -> dict[str, Array]:
     # safetensors has checked the layout by now, but its own numpy reader would copy each array.
     data_start = 8 + int.from_bytes(mapped[:8], "little")
     layout = parse_json(mapped[8:data_start].decode(), "The layout")

@@ -11,7 +11,7 @@ from rehydrate_solvers.tables.table import StrategyTable, load_table
 from rehydrate_solvers.tables.unfinished import ResumableFile
 
 SURE_OF_A_CHECKPOINT = 1e9  # bytes: no solver makes such a table within a minute
-INPUT_ENDINGS = (".efg", ".ipynb", ".json", ".py")
+INPUT_ENDINGS = (".efg", ".ipynb", ".json", ".nfg", ".py")
 
 
 class Destination(ResumableFile):

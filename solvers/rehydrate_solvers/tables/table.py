@@ -16,15 +16,16 @@ from rehydrate_games.parts.arguments import names_wrong_types
 from rehydrate_games.parts.spiel.state import DrawsItself, bare
 from rehydrate_games.registry import game_string, load_game, short_name
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.methods import SEARCHES
 from rehydrate_solvers.support.plugins import READERS, late
 from rehydrate_solvers.support.spiel import (
     KeyKind,
     State,
+    half_range,
     has_a_value,
     key_of,
     knowledge_key_kind,
     labels_of,
-    largest_return,
     movers,
     state_after,
 )
@@ -33,14 +34,14 @@ from rehydrate_solvers.tables.header import Header, Status, fingerprint, same_ga
 from rehydrate_solvers.tables.reader import Reader
 from rehydrate_solvers.tables.rows import Array, Row, Rows, row_without_values
 
-SOLVED_WITHIN = 1e-3  # of the largest return
+SOLVED_WITHIN = 1e-3  # of half the range
 _KEY_METHODS = {"position": "position_key", "history": "history_str"}
 
 
 def allowed_loss(game: pyspiel.Game) -> float:
     """How far a solved table's mix may trail its best-valued move, for advice to follow it."""
-    largest = largest_return(game)
-    return max(0.01 * min(largest, 1), SOLVED_WITHIN * largest)
+    scale = half_range(game)
+    return max(0.01 * min(scale, 1), SOLVED_WITHIN * scale)
 
 
 class StrategyTable(Policy, DrawsItself):
@@ -53,6 +54,9 @@ class StrategyTable(Policy, DrawsItself):
         self.header = header
         self.rows = rows
         self.extras = extras or {}  # arrays beside the rows, such as what a solver needs to resume
+        # The seconds of solving at each point of `convergence`. A file leaves them out, so that
+        # the same solve always writes the same bytes.
+        self.convergence_seconds: list[float] = []
 
     @property
     def value(self) -> float:
@@ -86,9 +90,14 @@ class StrategyTable(Policy, DrawsItself):
         return [(int(at), gap) for at, gap in self.extras.get("convergence", np.empty(0)).tolist()]
 
     @property
+    def is_searched(self) -> bool:
+        """Whether it is by minimax or backward induction, and so plays one move at each row."""
+        return self.method in SEARCHES
+
+    @property
     def near_equilibrium(self) -> bool:
         gap = None if self.status == "estimated" else self.exploitability
-        return gap is not None and gap <= SOLVED_WITHIN * largest_return(self.game)
+        return gap is not None and gap <= SOLVED_WITHIN * half_range(self.game)
 
     @property
     def solved(self) -> bool:
@@ -151,7 +160,7 @@ class StrategyTable(Policy, DrawsItself):
 
     @functools.cached_property
     def search(self) -> Any:
-        """The exact search that answers where a `minimax` table has nothing stored."""
+        """The exact search that answers where a searched table has nothing stored."""
         return late("specialists:exact_search")(self.game)
 
     def _row(self, state: pyspiel.State, player: int | None) -> Row | None:
@@ -166,7 +175,7 @@ class StrategyTable(Policy, DrawsItself):
             return row
         labels = labels_of(state, player)
         odds = [1 / len(labels)] * len(labels)
-        if self.method == "minimax":
+        if self.is_searched:
             best = self.search.best_action(bare(state), Budget())
             odds = [float(action == best) for action in labels]
         return row_without_values(player, "", labels, odds)

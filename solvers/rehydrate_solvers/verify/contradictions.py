@@ -37,7 +37,8 @@ def _in_claims(table: StrategyTable, tolerance: float) -> Iterator[str]:
         yield f"It states an exploitability of {gap:.3g}, which is below 0."
     if table.status == "exact" and gap > tolerance:
         yield f"It is called exact, but states an exploitability of {gap:.3g}."
-    if table.status == "exact" and not spiel.has_a_value(table.game):
+    is_for_any_game = table.method in ("backward-induction", "milp")
+    if table.status == "exact" and not (spiel.has_a_value(table.game) or is_for_any_game):
         yield "It is called exact, but its game has no one value."
     is_met = gap <= header.settings.get("target", 0) + tolerance
     if table.target_met and not is_met and "lock" not in header.evidence:
@@ -46,14 +47,15 @@ def _in_claims(table: StrategyTable, tolerance: float) -> Iterator[str]:
 
 def _in_method(table: StrategyTable) -> Iterator[str]:
     header, reader = table.header, table.reader
-    searched = table.method == "minimax"
-    if searched and not spiel.is_searchable(table.game):
-        yield "Minimax cannot have solved this game."
+    searched, name = table.is_searched, table.method.capitalize()
+    applies = spiel.is_searchable if table.method == "minimax" else spiel.is_open
+    if searched and not applies(table.game):
+        yield f"{name} cannot have solved this game."
     if searched and header.keys == "information_state":
-        yield "Minimax cannot have written rows by information state."
+        yield f"{name} cannot have written rows by information state."
     if table.method == "mccfr" and table.status != "estimated":
         yield f"Sampling cannot have proved this table {table.status}."
-    if header.after and not (reader.takes_after if reader else searched):
+    if header.after and not (reader.takes_after if reader else searched or table.method == "mccfr"):
         yield f"The method {quoted(table.method)} cannot have started in the middle of this game."
     is_locked = "lock" in header.evidence
     if is_locked and (searched or reader):

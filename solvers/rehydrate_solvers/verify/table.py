@@ -13,7 +13,6 @@ from rehydrate_games.parts.spiel.state import bare
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.budget import Budget, Stopped
 from rehydrate_solvers.search.exact import ExactSearch, values_after
-from rehydrate_solvers.search.solve import own_value
 from rehydrate_solvers.specialists import exact_search
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.rows import Row
@@ -22,6 +21,7 @@ from rehydrate_solvers.tables.verdict import AGREE_WITHIN, Verdict, misstated
 from rehydrate_solvers.verify.contradictions import contradictions
 
 QUICK_POSITIONS, QUICK_HISTORIES = 3_000_000, 1_000_000
+ROUNDING = 8  # steps between floats
 NOT_ITS_ROWS = "Its rows are not the information sets of its game."
 UNCHECKED_IN_ESTIMATES = (
     "The value is an estimate, and was not recomputed.",
@@ -39,7 +39,7 @@ def verify_table(table: StrategyTable, budget: Budget, quick: bool = False) -> V
         verdict = table.reader.verify(budget, quick)
     elif table.status == "estimated":
         verdict.unchecked += UNCHECKED_IN_ESTIMATES
-    elif table.method == "minimax":
+    elif table.is_searched:
         try:
             _verify_by_search(
                 table, budget.limited_to(QUICK_POSITIONS) if quick else budget, verdict
@@ -58,7 +58,9 @@ def verify_table(table: StrategyTable, budget: Budget, quick: bool = False) -> V
 
 
 def _tolerance(table: StrategyTable) -> float:
-    return AGREE_WITHIN * spiel.largest_return(table.game)
+    """With the rounding of returns that are far from zero."""
+    game = table.game
+    return AGREE_WITHIN * spiel.half_range(game) + ROUNDING * math.ulp(spiel.largest_return(game))
 
 
 def _verify_by_best_response(
@@ -68,7 +70,7 @@ def _verify_by_best_response(
     from rehydrate_solvers.sequence_form.build import walk
 
     histories = tree_size.estimate_histories(table.game.new_initial_state())
-    if histories > tree_size.MOST_TO_WALK:
+    if histories > 4 * tree_size.MOST_TO_WALK:  # a walk may go to twice it, and the guess may err
         verdict.faults.append(f"No best response can have proved this table {table.status}.")
         return
     if not _has_an_opening_row(table):
@@ -131,7 +133,7 @@ def _verify_lock(table: StrategyTable, gap: float, verdict: Verdict) -> None:
 def _verify_by_search(table: StrategyTable, budget: Budget, verdict: Verdict) -> None:
     game, search, root = table.game, exact_search(table.game), bare(table.root())
     budget.report("Proving the value")
-    verdict.values = spiel.both_values(game, search.value(root, budget))
+    verdict.values = search.values(game, root, budget)
     checked = 0
     for checked, (position, row) in enumerate(_stored_positions(table), start=1):
         budget.report("Checking each row", checked - 1, len(table.rows))
@@ -170,12 +172,11 @@ def _row_faults(
     ):
         yield f"The row {quoted(row.key)} does not list the legal moves."
         return
-    best = own_value(table.game, row.player, search.value(position, budget))
+    best = search.values(table.game, position, budget)[row.player]
     entries = {entry[0]: entry for entry in zip(*row[2:], strict=True)}
     claimed = [a for a, _, played, value in entries.values() if played or not math.isnan(value)]
-    for action, value in values_after(search, position, claimed, budget):
+    for action, true in values_after(table.game, search, position, claimed, budget):
         _, label, probability, stated = entries[action]
-        true = own_value(table.game, row.player, value)
         if abs(stated - true) > _tolerance(table):
             yield f"At {quoted(row.key)}, {label} is worth {true:g}, but the table says {stated:g}."
         if probability > 0 and true < best - _tolerance(table):

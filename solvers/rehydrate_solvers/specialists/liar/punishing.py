@@ -178,8 +178,7 @@ def _flow(form: SequenceForm) -> Any:
 
 def _reach(form: SequenceForm, plan: Array) -> Array:
     """By set: how often chance and the other player's part of `plan` lead there."""
-    chance = form.matrix(np.broadcast_to(form.leaf_chance[:, None], form.leaf_payoffs.shape))
-    return _most(form, chance, plan)
+    return _most(form, form.chance, plan)
 
 
 def _most(form: SequenceForm, matrix: Matrix, plan: Array) -> Array:

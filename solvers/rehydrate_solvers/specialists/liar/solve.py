@@ -5,6 +5,7 @@ import dataclasses
 
 import numpy as np
 
+from rehydrate_solvers.budget import GRACE_SECONDS, Stopped
 from rehydrate_solvers.driver import EXACT_WITHIN, Driver, Result, Step, Steps, TimeIsUp
 from rehydrate_solvers.sequence_form import best_response
 from rehydrate_solvers.sequence_form.cfr import Cfr, Convergence
@@ -17,6 +18,7 @@ from rehydrate_solvers.support.spiel import both_values
 from rehydrate_solvers.tables.rows import Array
 
 MOST_SEQUENCES_FOR_LP = 12_000  # about a second
+PROOF_OVER_FOLD = 5  # in time
 ROUNDING = 1e-8
 
 
@@ -41,8 +43,23 @@ def solve(driver: Driver, name: str) -> Steps:
             evidence={"folded_sets": form.sets, "cut_exploitability": gap},
         )
 
+    # Time for the proof is set aside if there is enough. Without it the table is an estimate.
+    limit, for_proof = budget.seconds, PROOF_OVER_FOLD * budget.phases["build"]
+    if for_proof < budget.left:
+        budget.seconds -= for_proof
+
     def finished(result: Result) -> Result:
-        return _proved(result if budget.spent else _punishing(result, folded, driver), driver)
+        is_hurried, budget.seconds = budget.spent, limit
+        budget.is_strict, budget.deadline = True, limit + GRACE_SECONDS
+        try:
+            result = result if is_hurried else _punishing(result, folded, driver)
+            return _proved(result, driver)
+        except Stopped:
+            if budget.interrupted:
+                raise
+            driver.is_cut_short = True
+            driver.notes.append("No time was left to prove it in the real game.")
+            return result
 
     if form.sequences <= MOST_SEQUENCES_FOR_LP and request.is_open_ended:
         from rehydrate_solvers.sequence_form.lp import solve_lp
@@ -54,7 +71,9 @@ def solve(driver: Driver, name: str) -> Steps:
     def so_far() -> Result:
         best = run.best_strategy()
         arrays = run.arrays() | {"resume.best": best}
-        return unproved(run.tidied(best), cfr.variant.method, arrays, iterations=cfr.iterations)
+        result = unproved(run.tidied(best), cfr.variant.method, arrays, iterations=cfr.iterations)
+        result.settings["as"] = cfr.variant.spelled
+        return dataclasses.replace(result, convergence_seconds=list(run.seconds))
 
     with contextlib.suppress(TimeIsUp):
         yield from run.steps(so_far)
