@@ -53,6 +53,7 @@ class ObstacleRaceSettings(Settings):
     hand_size: int = whole_number(0, 0)
     below_zero: bool = True
     returns: str = one_of("win", "margin")
+    open_hands: bool = False
 
     @property
     def deck(self) -> Cards:
@@ -68,7 +69,7 @@ class ObstacleRaceSettings(Settings):
 
     @property
     def shows_all(self) -> bool:
-        return self.players == 2  # each holds the cards that the other cannot see
+        return self.open_hands or self.players == 2  # of two, each holds what the other cannot see
 
     @property
     def limits(self) -> Limits:

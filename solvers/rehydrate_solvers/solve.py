@@ -160,6 +160,12 @@ class Job(Driver):
 
     def _prove(self) -> Steps:
         request, earlier, budget = self.request, self.earlier, self.budget
+        # A checkpoint goes on as it began, though `auto` would now choose otherwise.
+        began_as_cfr = request.method == "auto" and bool(
+            earlier and "keep_negative" in earlier.header.settings
+        )
+        if began_as_cfr:
+            self.specialist = None
         has_own_arrays = self.specialist is not None and self.specialist.has_own_arrays(self.root)
         if earlier is not None and (earlier.specialist is not None) != has_own_arrays:
             asked = "specialist" if earlier.specialist else earlier.header.settings.get("asked")
@@ -170,8 +176,7 @@ class Job(Driver):
         self._check_method()
         histories = self._histories = tree_size.estimate_histories(self.root, budget=budget)
         may_search = request.method in ("auto", *SEARCHES) and request.lock is None
-        # A checkpoint of CFR goes on as it began.
-        may_search &= request.method != "auto" or earlier is None or earlier.is_searched
+        may_search &= not began_as_cfr
         if may_search and spiel.is_open(request.game) and (search := self._search(histories)):
             if earlier is not None and earlier.method != search.method:
                 raise _name_that_method(earlier.method)

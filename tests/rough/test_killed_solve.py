@@ -94,7 +94,7 @@ def test_a_killed_solve_loses_nothing(kind, monkeypatch):
     out = Path("tables", "out.safetensors")
     monkeypatch.setattr(openings, "BOOK_CARDS", 10)
     monkeypatch.setattr(Budget, "checkpoint_seconds", 0.05)
-    monkeypatch.setattr("rehydrate_solvers.mccfr.TRIAL_GAMES", 50)
+    monkeypatch.setattr("rehydrate_solvers.mccfr.solve.TRIAL_GAMES", 50)
     Path("lock.json").write_text(json.dumps({"player": 0, "at": {"0": "Pass"}}))
     rehydrate.solve(game, seed=1, out=out, **options)  # the old file, and the kernels warm
     flags = [part for name, value in options.items() for part in (f"--{name}", value)]

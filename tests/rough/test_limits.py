@@ -153,6 +153,19 @@ import chain
 print(json.dumps([use(rehydrate.load_game(name)) for name in ("chain.efg", "chain")]))
 """
 
+LONG_REVIEW = """
+import resource, chain, rehydrate
+from rehydrate.session.review import decisions
+from rehydrate.session.session import Session
+
+session = Session(rehydrate.load_game("chain"), {0: "Ann", 1: "Ben"}, "random", 0)
+while not session.state.is_terminal():
+    session.apply({session.state.current_player(): 1})
+made = [session.state_after(each.moves_before).position.steps for each in decisions(session)]
+assert made == list(range(20000))
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+
 CHAIN = """
 import dataclasses
 from rehydrate_games.parts import About, Limits, Rules, Settings, register, sole_winner
@@ -194,3 +207,10 @@ def test_a_game_deeper_than_pythons_stack():
     assert ended.returncode == 0, ended.stderr
     found = {"value": 0.5, "copy": depth, "graph": 2 * depth, "played": depth, "cost": 0}
     assert json.loads(ended.stdout) == [found, found]
+
+
+def test_a_long_record_is_replayed_in_little_memory():
+    Path("chain.py").write_text(CHAIN.replace("DEPTH", "20000"))
+    ended = capped("-c", LONG_REVIEW, cpu_seconds=60, text=True)
+    assert ended.returncode == 0, ended.stderr
+    assert int(ended.stdout) < 400_000  # kB

@@ -38,10 +38,10 @@ def kind_for(game: pyspiel.Game, of_a_view: str = "view") -> str:
 
 
 def _unless_vast(tensor: str, game: pyspiel.Game) -> str:
-    if (size := math.prod(getattr(game, f"{tensor}_shape")())) > LARGEST_TENSOR:
+    if not 0 <= math.prod(getattr(game, f"{tensor}_shape")()) <= LARGEST_TENSOR:  # it may overflow
         raise RehydrateError(
-            f"{short_name(game)} describes a position in {size:,} numbers, and self-play takes "
-            f"{LARGEST_TENSOR:,} at most. Use {smaller(game)}."
+            f"{short_name(game)} describes a position in over {LARGEST_TENSOR:,} numbers, too "
+            f"many for self-play. Use {smaller(game)}."
         )
     return tensor
 
