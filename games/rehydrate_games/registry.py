@@ -20,10 +20,6 @@ from rehydrate_games.parts.spiel.smoke_test import fault_apart
 OPEN_SPIEL = "open_spiel:"
 LONGEST_NAME = 10_000
 DEEPEST_NESTING = 10
-# Without these, OpenSpiel's own errors name no cause.
-_NEEDED = dict.fromkeys(
-    ["efg_game", "nfg_game"], "a filename. Give the file's own name as the game, as in kuhn.efg"
-)
 
 
 def game_names() -> list[str]:
@@ -117,7 +113,7 @@ def _items(text: str, free_texts: list[str]) -> list[str]:
 
 
 def _foreign_parameters(name: str, given: dict[str, str]) -> dict[str, Any]:
-    if name.startswith("python_"):
+    if name.startswith(("python_", "chat_game")):
         importlib.import_module("open_spiel.python.games")
     types = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in types:
@@ -126,6 +122,8 @@ def _foreign_parameters(name: str, given: dict[str, str]) -> dict[str, Any]:
         hint = f" Did you mean {guess}?" if guess else ""
         raise RehydrateError(f"Unknown game {quoted(name)}.{hint} `rehydrate games` lists ours.")
     defaults = types[name].parameter_specification
+    if defaults.keys() == {"filename"} and not given:
+        raise RehydrateError(f"{name} needs a filename. Name the file itself, as in kuhn.efg.")
     spelling = {key.lower(): key for key in defaults}
     parameters: dict[str, Any] = {"name": name}
     for lower, text in given.items():
@@ -140,8 +138,6 @@ def _foreign_parameters(name: str, given: dict[str, str]) -> dict[str, Any]:
 
 
 def _load_foreign(parameters: dict[str, Any]) -> pyspiel.Game:
-    if parameters.keys() == {"name"} and (needed := _NEEDED.get(parameters["name"])):
-        raise RehydrateError(f"{parameters['name']} needs {needed}.")
     fault = fault_apart(parameters) if len(parameters) > 1 else None
     name = parameters.pop("name")
     context = f"OpenSpiel cannot load {name} with these parameters"

@@ -35,7 +35,7 @@ def press_ctrl_c(name, stage, nth, **options):
         ("leduc_poker", "Solving", {"target": 1e-3}),
         ("leduc_poker", "Solving", {"method": "dcfr", "iterations": 95}),
         ("leduc_poker", "Solving", {"lock": {"player": 0, "at": {"*Private: 0*": "Call"}}}),
-        ("leduc_poker", "Sampling", {"method": "mccfr", "iterations": 60, "seed": 3}),
+        ("leduc_poker", "Sampling", {"method": "mccfr", "iterations": 20_000, "seed": 3}),
         ("uptake(rows=4,cols=4)", "first moves", {}),
     ],
 )

@@ -83,6 +83,8 @@ def check_supported(game: pyspiel.Game) -> None:
         fault = "is a mean-field game"
     elif kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
         fault = "does not list its chance outcomes"
+    elif kind.short_name == "morpion_solitaire":  # in OpenSpiel 2.0.2 a copy outlives its data
+        fault = "crashes OpenSpiel when its states are copied"
     elif not (hides_nothing(game) or kind.provides_information_state_string):
         fault = "hides information but has no information-state strings"
     else:

@@ -108,5 +108,5 @@ def test_with_more_players_the_sampling_bot_outscores_random_play(name, players)
             state.apply_action(bot.step(state))
         else:
             state.apply_action(rng.choice(state.legal_actions()))
-    assert bot.last_status == "estimated"
+    assert bot.last_status == ("exact" if name == "ohio" else "estimated")  # of its last choice
     assert state.returns()[1] > 0

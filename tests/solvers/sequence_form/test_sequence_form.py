@@ -146,7 +146,7 @@ def test_threads_change_no_bit(name, monkeypatch, tmp_path):
 def test_the_curve_is_kept():
     rehydrate.solve("leduc_poker", method="cfr+", iterations=30, out="table")
     table = rehydrate.load_table("table")
-    assert [iterations for iterations, _ in table.convergence] == [10, 20, 30]
+    assert [iterations for iterations, _ in table.convergence] == [1, 2, 5, 10, 20, 30]
     assert table.convergence[-1][1] == table.exploitability
     assert not table.target_met
     assert not table.solved
