@@ -19,7 +19,8 @@ from rehydrate_solvers.bots.levels import LEVELS, level_with
 from rehydrate_solvers.budget import on_one_core
 
 SETTING_SEED, TESTING_SEED, THINKING = 100, 3, ThinkingTime(simulations=2)
-PAIRS = list(itertools.pairwise(reversed(LEVELS)))
+PAIRS = [f"{upper}_v_{lower}" for upper, lower in itertools.pairwise(reversed(LEVELS))]
+LONGER = 4  # times the games, in a second match
 SLIPS = np.linspace(0.02, 1, 50)
 POSITIONS = 200  # whose values give the cost of each slip
 # As shares of what random play loses: the most for each level, and its steps below `best`.
@@ -92,33 +93,49 @@ def set_levels(row, budget, executor):
     return slips | {"games": math.ceil(games / seats) * seats}
 
 
+def tested(row, pair, games, seed, budget):
+    game, slips = rehydrate.load_game(row["setting"]), {"best": 0, "random": 1} | row
+    deals, (upper, lower) = games // game.num_players(), pair.split("_v_")
+    with on_one_core():
+        play, means = match(game, (slips[upper], slips[lower]), seed), []
+        for deal in range(deals):
+            budget.report(f"{upper} against {lower}", deal, deals)
+            means.append(np.mean(play(deal)))
+    return standing(upper, means, (game.min_utility(), game.max_utility()))
+
+
 def test_levels(row, budget, executor):
-    game, found = rehydrate.load_game(row["setting"]), {"seed": TESTING_SEED}
-    slips, limits = {"best": 0, "random": 1} | row, (game.min_utility(), game.max_utility())
-    deals = row["games"] // game.num_players()
-    for upper, lower in PAIRS:
-        with on_one_core():
-            play, means = match(game, (slips[upper], slips[lower]), TESTING_SEED), []
-            for deal in range(deals):
-                budget.report(f"{upper} against {lower}", deal, deals)
-                means.append(np.mean(play(deal)))
-        found |= cells(f"{upper}_v_{lower}", standing(upper, means, limits))
+    found = {"seed": TESTING_SEED}
+    for pair in PAIRS:
+        found |= cells(pair, tested(row, pair, row["games"], TESTING_SEED, budget))
     return found
+
+
+def unclear(row):
+    return [pair for pair in PAIRS if row[f"{pair}_low"] <= 0]
+
+
+def test_again(row, budget, executor):
+    """A game's one unclear pair gets one longer match on fresh deals, however that ends."""
+    if len(pairs := unclear(row)) != 1:
+        return {}
+    return cells("again", tested(row, pairs[0], LONGER * row["games"], TESTING_SEED + 1, budget))
 
 
 def summary(rows):
     rows, lines = [row for row in rows if "best_v_hard" in row], []
-    for row in rows:
-        pairs = [f"{upper}_v_{lower}" for upper, lower in PAIRS]
-        if unclear := [
-            f"{pair} {in_words(row, pair)}" for pair in pairs if row[f"{pair}_low"] <= 0
-        ]:
-            lines.append(f"  {row['game']}, {row['games']} games: {'; '.join(unclear)}")
+    for row in filter(unclear, rows):
+        figures = [f"{pair} {in_words(row, pair)}" for pair in unclear(row)]
+        figures += [f"again {in_words(row, 'again')}"] if "again" in row else []
+        lines.append(f"  {row['game']}, {row['games']} games: {'; '.join(figures)}")
+    again = sum(row.get("again_low", 0) > 0 for row in rows)
     clear = (
-        f"Each level clearly beats the one below in {len(rows) - len(lines)} of {len(rows)} games."
+        f"Each level clearly beats the one below in {len(rows) - len(lines)} of {len(rows)} games, "
+        f"and in {again} more after a second match."
     )
     return [clear, *lines]
 
 
 if __name__ == "__main__":
-    main(__doc__, "levels.csv", {"hard": set_levels, "best_v_hard": test_levels}, summary)
+    parts = {"hard": set_levels, "best_v_hard": test_levels, "again": test_again}
+    main(__doc__, "levels.csv", parts, summary)

@@ -140,9 +140,7 @@ def test_the_bot_gives_up_solving_a_game_that_only_looks_small(monkeypatch):
     monkeypatch.setattr(adviser, "MOST_TO_WALK_UNASKED", 1)
     rules = "ranks=2,suits=3,hand_size=1,knock_below=40,max_turns=40,wall=0,rounds=1"
     state = played(f"gin_rummy({rules},min_meld=2,deal=2S-2D)", "deal AS")
-    assert not tree_size.exceeds(
-        state.get_game().new_initial_state(), adviser.MOST_TO_SOLVE_UNASKED
-    )
+    monkeypatch.setattr(tree_size, "estimate_histories", lambda *_, **__: 1000)
     advice = rehydrate.make_bot(state.get_game(), 0, simulations=2).advise(state)
     assert {move.status for move in advice} == {"estimated"}
 

@@ -189,13 +189,15 @@ def _game_type(title: str, info: Any, hides: bool) -> Any:
     )
 
 
-def _unpacked(parameters: dict[str, str]) -> EfgGame:
-    try:
-        return EfgGame(*json.loads(zlib.decompress(bytes.fromhex(parameters["file"][1:]))))
-    except (LookupError, TypeError, ValueError, zlib.error):
-        raise RehydrateError("efg stands for a game from a file. Give the file's name.") from None
+class _Unpacking:
+    """A class, since OpenSpiel would free a function after Python has ended."""
+
+    def __new__(cls, parameters: dict[str, str]) -> Any:
+        try:
+            return EfgGame(*json.loads(zlib.decompress(bytes.fromhex(parameters["file"][1:]))))
+        except (LookupError, TypeError, ValueError, zlib.error):
+            raise RehydrateError("efg stands for a game from a file. Name the file.") from None
 
 
-pyspiel.register_game(
-    _game_type("A Gambit file", pyspiel.GameInfo(1, 1, 2, -1.0, 1.0, None, 1), True), _unpacked
-)
+_ANY_GAME = pyspiel.GameInfo(1, 1, 2, -1.0, 1.0, None, 1)
+pyspiel.register_game(_game_type("A Gambit file", _ANY_GAME, hides=True), _Unpacking)

@@ -245,8 +245,8 @@ def test_an_export_lists_each_folded_set_once(tmp_path):
     )
 
 
-def test_a_game_that_can_be_walked_keeps_its_rows():
-    table = rehydrate.solve(game("small,hand_size=1"))
+def test_a_general_method_gives_a_table_of_rows():
+    table = rehydrate.solve(game("small,hand_size=1"), method="cfr+", iterations=2)
     assert next(iter(table.rows)).key.startswith("Player 0:")
     with pytest.raises(rehydrate.RehydrateError, match="No specialist"):
         rehydrate.solve("kuhn_poker", method="specialist")
