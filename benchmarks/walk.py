@@ -26,7 +26,7 @@ def walks():
         histories = estimate_histories(game.new_initial_state())
         for threads in (2, 1) * ROUNDS:
             os.environ["REHYDRATE_THREADS"] = str(threads)
-            times[threads].append(timed(walk, game, budget, histories)[1])
+            times[threads].append(timed(walk, game, budget, histories, None, False, False)[1])
         one, two = (statistics.median_low(each) for each in times.values())
         print_row([name, f"{budget.progress.done:,}", one, two, f"{one.wall / two.wall:.2f}"])
 

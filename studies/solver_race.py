@@ -20,9 +20,9 @@ from cfr import build
 from measure import timed
 from rehydrate.terminal.progress import progress_bar
 from rehydrate_solvers.budget import Budget
-from rehydrate_solvers.mccfr import Mccfr
+from rehydrate_solvers.mccfr.compiled import TreeSampler
 from rehydrate_solvers.sequence_form.best_response import certify
-from rehydrate_solvers.sequence_form.cfr import Cfr
+from rehydrate_solvers.sequence_form.cfr import AS_OPEN_SPIEL, Cfr
 from rehydrate_solvers.sequence_form.form import SequenceForm
 from rehydrate_solvers.sequence_form.lp import solve_lp
 from rehydrate_solvers.sequence_form.variants import VARIANTS
@@ -37,6 +37,7 @@ GAMES = {
 HEATS, SECONDS, FLOOR = 3, 2.0, 1e-5  # a heat's number seeds the sampling
 GROWTH = 1.6  # of the iterations, from one measurement to the next
 FIRST_SAMPLES = 500
+METHODS = ("cfr", "cfr+", "dcfr", "pcfr+", "auto")
 
 Policy = dict[str, list[tuple[int, float]]]
 
@@ -72,7 +73,8 @@ def on_the_tree(game: pyspiel.Game, form: SequenceForm, run: Any, strategy: Any)
 def our_cfr(method: str, game: pyspiel.Game, seed: int) -> Solver:
     problem = build(game)
     cfr = Cfr(problem.form, VARIANTS[method], problem.free, problem.locked)
-    return on_the_tree(game, problem.form, cfr.run, cfr.average_strategy)
+    run = functools.partial(cfr.run, in_32_bits=method not in AS_OPEN_SPIEL)
+    return on_the_tree(game, problem.form, run, cfr.average_strategy)
 
 
 def our_lp(game: pyspiel.Game, seed: int) -> Solver:
@@ -81,18 +83,17 @@ def our_lp(game: pyspiel.Game, seed: int) -> Solver:
     return on_the_tree(game, problem.form, repeated(solved), solved)
 
 
-def our_mccfr(game: pyspiel.Game, seed: int) -> Solver:
-    sampler = Mccfr(game, seed)
+def our_mccfr(is_external: bool, game: pyspiel.Game, seed: int) -> Solver:
+    sampler, budget = TreeSampler(game.new_initial_state(), game, seed, is_external), Budget()
+    sampler.walk(budget)
     uniform = functools.cache(lambda: pyspiel.UniformRandomPolicy(game).policy_table())
 
     def exploitability() -> float:
-        visited = {
-            key: list(zip(node.labels, sampler.strategy_at(node), strict=True))
-            for (_, key), node in sampler.nodes.items()
-        }
+        rows = sampler.listed(budget).values()
+        visited = {row.key: list(zip(row.actions, row.probabilities, strict=True)) for row in rows}
         return pyspiel.exploitability(game, uniform() | visited)
 
-    return Solver(repeated(sampler.iterate), exploitability, first_run=FIRST_SAMPLES)
+    return Solver(lambda count: sampler.run(count, budget), exploitability, first_run=FIRST_SAMPLES)
 
 
 def their_cfr(kind: Any, game: pyspiel.Game, seed: int) -> Solver:
@@ -111,9 +112,10 @@ def their_mccfr(kind: Any, game: pyspiel.Game, seed: int) -> Solver:
 
 
 SOLVERS = {
-    **{("rehydrate", method): functools.partial(our_cfr, method) for method in VARIANTS},
+    **{("rehydrate", method): functools.partial(our_cfr, method) for method in METHODS},
     ("rehydrate", "lp"): our_lp,
-    ("rehydrate", "mccfr"): our_mccfr,
+    ("rehydrate", "mccfr"): functools.partial(our_mccfr, False),
+    ("rehydrate", "external"): functools.partial(our_mccfr, True),
     ("OpenSpiel", "cfr"): functools.partial(their_cfr, pyspiel.CFRSolver),
     ("OpenSpiel", "cfr+"): functools.partial(their_cfr, pyspiel.CFRPlusSolver),
     ("OpenSpiel", "mccfr"): functools.partial(their_mccfr, pyspiel.OutcomeSamplingMCCFRSolver),
@@ -153,7 +155,7 @@ def race(game: pyspiel.Game, seed: int, seconds: float) -> Iterator[dict[str, An
 
 def main() -> None:
     for set_up in SOLVERS.values():  # compiles and imports, off the clock
-        set_up(pyspiel.load_game("kuhn_poker"), 0).run(1)
+        set_up(pyspiel.load_game("leduc_poker"), 0).run(1)
     heats, rows = [(title, heat) for heat in range(HEATS) for title in GAMES], []
     with progress_bar() as show:
         budget = Budget(on_progress=show)

@@ -16,7 +16,6 @@ from rehydrate_solvers.sequence_form import build
 from rehydrate_solvers.solve import Job
 from rehydrate_solvers.support import memory
 
-
 NO_TIME = 1e-9
 
 

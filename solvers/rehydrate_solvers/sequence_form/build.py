@@ -29,7 +29,7 @@ def form_of(game: pyspiel.Game, budget: Budget, expected: float | None = None) -
     name = type(game), fingerprint(game)
     if (form := _kept.get(name)) is None:
         forget_form()
-        form = walk(game, budget, expected)
+        form = walk(game, budget, expected, doubts=False)
         may_change = "filename=" in str(game)
         if form.sequences + len(form.leaf_chance) <= MOST_TO_KEEP and not may_change:
             _kept[name] = form
@@ -46,8 +46,9 @@ def walk(
     expected: float | None = None,
     visit: SetVisitor | None = None,
     full_states: bool = False,
+    doubts: bool = True,
 ) -> SequenceForm:
-    """`full_states` shows `visit` OpenSpiel states, at some cost.
+    """`full_states` shows `visit` OpenSpiel states, at some cost. `doubts` is as in `Walker`.
 
     Raises TooLarge, or Stopped on Ctrl-C or if it cannot end before the budget's `deadline`.
     """
@@ -55,9 +56,9 @@ def walk(
     workers, met = thread_count() if is_long and can_split() else 1, None
     with _without_collection():
         if workers > 1:
-            met = split_walk(game, workers, _Limits(game, budget, expected, workers).check)
+            met = split_walk(game, workers, doubts, _Limits(game, budget, expected, workers).check)
         if met is None:
-            walker, root = Walker(game, visit), game.new_initial_state()
+            walker, root = Walker(game, visit, doubts), game.new_initial_state()
             limits = _Limits(game, budget, expected, 1)
             for _ in walker.walk(walker.root(root if full_states else bare(root))):
                 limits.check(walker.histories)

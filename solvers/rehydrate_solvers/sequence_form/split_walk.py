@@ -32,7 +32,9 @@ def can_split() -> bool:
     return sys.platform == "linux" and is_main and not multiprocessing.current_process().daemon
 
 
-def split_walk(game: pyspiel.Game, workers: int, pause: Callable[[int], None]) -> Met | None:
+def split_walk(
+    game: pyspiel.Game, workers: int, doubts: bool, pause: Callable[[int], None]
+) -> Met | None:
     """`pause` hears of the histories so far. None if the game has a fault, for one walk to name."""
     paths, context = _branches(game, workers * BRANCHES_EACH), multiprocessing.get_context("fork")
     taken, histories, parent = context.Value("q"), context.RawArray("q", workers), os.getpid()
@@ -43,7 +45,7 @@ def split_walk(game: pyspiel.Game, workers: int, pause: Callable[[int], None]) -
             return int(taken.value) - 1
 
     def part_of(worker: int, after_pause: Callable[[], None]) -> Part:
-        walker, marks = Walker(game), []
+        walker, marks = Walker(game, None, doubts), []
         while (number := next_branch()) < len(paths):
             node = walker.root(bare(game.new_initial_state()))
             for place in paths[number]:

@@ -9,8 +9,10 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS, TERMINAL
+from rehydrate_games.parts.spiel.game import PREFIX
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.support import spiel
+from rehydrate_solvers.support.native import is_native
 from rehydrate_solvers.support.spiel import State
 from rehydrate_solvers.tables.rows import Array
 
@@ -40,8 +42,13 @@ class Met(NamedTuple):
 
 
 class Walker:
-    def __init__(self, game: pyspiel.Game, visit: SetVisitor | None = None) -> None:
+    def __init__(
+        self, game: pyspiel.Game, visit: SetVisitor | None = None, doubts: bool = True
+    ) -> None:
+        """Unless it `doubts`, it takes OpenSpiel's word that a set's states have the same moves."""
         self.game, self.visit = game, visit
+        is_foreign = any(word in str(game) for word in ("python_", PREFIX, "filename="))
+        self._doubts = doubts or is_foreign or not is_native(game)
         self.players: int = game.num_players()
         self.histories = 0
         self._by_history = spiel.knowledge_key_kind(game) == "history"
@@ -79,33 +86,49 @@ class Walker:
         add_returns = self._returns.extend
         # A state costs more to copy than to move, so it becomes its own last child.
         reuses = self.visit is None and isinstance(start[0], pyspiel.State)
+        doubts, is_for_two = self._doubts, self.players == 2
         while stack:
             for count in range(PAUSE_EVERY):
                 if not stack:
                     self.histories -= PAUSE_EVERY - count
                     break
-                state, last, chance = node = pop()
+                state, last, chance = pop()
                 player = state.current_player()
-                if player == TERMINAL:
-                    add_sequences(last)
-                    add_chance(chance)
-                    add_returns(state.returns())
-                    continue
                 if player < 0:
-                    stack += self.children(node)
+                    if player == TERMINAL:
+                        add_sequences(last)
+                        add_chance(chance)
+                        add_returns(state.returns())
+                    else:
+                        stack += self.children((state, last, chance))
                     continue
-                actions = state.legal_actions()
-                key = state.history_str() if by_history else state.information_state_string(player)
+                if by_history:
+                    key = state.history_str()
+                elif doubts:
+                    key = state.information_state_string(player)
+                else:
+                    key = state.information_state_string()  # the mover's, and quicker
                 entry = known[player].get(key)
-                if entry is None or entry[1] != last[player] or entry[2] != actions:
-                    entry = self._new_set(state, player, key, last[player], actions)
-                sequence, head, tail = entry[0], last[:player], last[player + 1 :]
-                for action in actions[:-1] if reuses else actions:
-                    push((state.child(action), head + (sequence,) + tail, chance))  # noqa: RUF005
+                if (
+                    entry is None
+                    or entry[1] != last[player]
+                    or (doubts and entry[2] != state.legal_actions())
+                ):
+                    entry = self._new_set(state, player, key, last[player], state.legal_actions())
+                sequence, _, actions = entry
+                final = actions[-1] if reuses else None
+                for action in actions:
+                    if action != final:
+                        child = state.child(action)
+                    else:
+                        (child := state).apply_action(action)
+                    if not is_for_two:
+                        push((child, (*last[:player], sequence, *last[player + 1 :]), chance))
+                    else:
+                        push(
+                            (child, (last[0], sequence) if player else (sequence, last[1]), chance)
+                        )
                     sequence += 1
-                if reuses:
-                    state.apply_action(actions[-1])
-                    push((state, head + (sequence,) + tail, chance))  # noqa: RUF005
             self.histories += PAUSE_EVERY
             if len(self._chance) > PACK_EVERY:
                 self._pack_leaves()

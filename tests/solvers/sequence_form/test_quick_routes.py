@@ -25,7 +25,7 @@ def test_a_split_walk_meets_all_in_the_same_order(name):
     game = rehydrate.load_game(name)
     walker = Walker(game)
     list(walker.walk(walker.root(game.new_initial_state())))
-    for whole, joined in zip(walker.met(), split_walk(game, 3, lambda _: None), strict=True):
+    for whole, joined in zip(walker.met(), split_walk(game, 3, False, lambda _: None), strict=True):
         assert np.array_equal(whole, joined)
 
 
