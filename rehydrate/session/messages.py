@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from rehydrate.session.session import UNSEEN_MOVE, Session
@@ -39,7 +39,17 @@ def names_at(people: Mapping[int, str], seats: int) -> list[str]:
             return people[seat] or (YOU if len(people) == 1 else f"Player {seat}")
         return "Bot" if seats - len(people) == 1 else f"Bot {seat}"
 
-    return [name(seat) for seat in range(seats)]
+    names = [name(seat) for seat in range(seats)]
+    return [f"{own} ({seat})" if names.count(own) > 1 else own for seat, own in enumerate(names)]
+
+
+def headline(returns: Sequence[float], names: list[str]) -> str:
+    top = [name for name, own in zip(names, returns, strict=False) if own == max(returns)]
+    if len(top) in (0, len(returns)):
+        return "A draw" if len(returns) > 1 else "The end"
+    if len(top) == 1:
+        return "You win" if top == [YOU] else f"{top[0]} wins"
+    return f"{', '.join(top[:-1])} and {top[-1]} win"
 
 
 def with_names(text: str, names: list[str]) -> str:

@@ -19,6 +19,13 @@ from rehydrate_solvers.tables.header import fingerprint, same_game
 
 FORMAT, VERSION = "rehydrate record", 1
 LARGEST_FILE = 20_000_000
+KINDS = {
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+    bool: "true or false",
+}
 
 
 class Recorded(NamedTuple):
@@ -35,6 +42,7 @@ class Record:
     people: dict[int, str]  # the name, which may be empty, of each seat that is not a bot's
     moves: tuple[Recorded, ...]  # moves made at once are listed in the order of the seats
     returns: tuple[float, ...] = ()  # empty until the end
+    screen: dict[str, Any] = dataclasses.field(default_factory=dict)  # a card table's own state
 
     def text(self) -> str:
         """JSON, with one move a line."""
@@ -48,6 +56,7 @@ class Record:
             "level": self.level,
             "people": [{"seat": seat, "name": name} for seat, name in self.people.items()],
             "returns": list(self.returns) or None,
+            **({"screen": self.screen} if self.screen else {}),
         }
         head = "".join(f'  "{name}": {json.dumps(value)},\n' for name, value in fields.items())
         moves = ",\n".join(f"    {json.dumps(move._asdict())}" for move in self.moves)
@@ -104,6 +113,7 @@ def parse_record(
                 for m in typed(fields, "moves", list)
             ),
             _returns(fields),
+            typed(fields, "screen", dict, {}),
         )
     except RehydrateError as error:
         raise RehydrateError(f"Cannot use {source}. {error}") from None
@@ -120,7 +130,7 @@ def typed(fields: object, name: str, kind: type, default: Any = None) -> Any:
     value = fields.get(name) if isinstance(fields, dict) else None
     value = default if value is None else value
     if type(value) is not kind:
-        wanted = {int: "a whole number", str: "text", list: "a list", dict: "an object"}[kind]
+        wanted = KINDS[kind]
         found = "is missing" if value is None else f"is {quoted(value)}"
         raise RehydrateError(f'The field "{name}" {found}, and must be {wanted}.')
     return value

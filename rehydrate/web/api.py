@@ -1,10 +1,12 @@
 """Answers the front end's requests, whether they come over HTTP or from a notebook."""
 
+import dataclasses
 import functools
+import hashlib
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pyspiel
@@ -25,7 +27,6 @@ from rehydrate_solvers.tables.table import StrategyTable
 
 MOST_TABLES = 24  # in memory; the one that was used longest ago goes back to its record
 LONGEST_NAME = 24
-RECENT_GAMES = 6
 SEEDS = 2**53  # too many to find by trying each against the cards on show
 
 
@@ -60,11 +61,15 @@ class Api:
             return 404 if isinstance(error, Missing) else 400, {"error": str(error)}
 
     def seat(
-        self, session: Session, key: str = "", save: Callable[[Record], None] | None = None
+        self,
+        session: Session,
+        key: str = "",
+        save: Callable[[Record], None] | None = None,
+        screen: Mapping[str, Any] | None = None,
     ) -> GameSession:
         name = session.game.get_type().short_name.removeprefix("rehydrate_")
         key = key or f"{name}-{secrets.token_hex(8)}"
-        table = GameSession(key, session, save or functools.partial(self._save, key))
+        table = GameSession(key, session, save or functools.partial(self._save, key), screen)
         with self._seating:
             table = self.tables.setdefault(key, table)
             while len(self.tables) > MOST_TABLES:
@@ -78,12 +83,12 @@ class Api:
             case "game":
                 return lobby.details(lobby.own_game(field("name", str))) | {"levels": list(LEVELS)}
             case "start":
-                return self._start(field).scene()
+                return _for_page(self._start(field), field).look()
             case "again":
-                return self._again(self._table(field).session).scene()
+                return _for_page(self._again(self._table(field).session), field).look()
             case "open":
                 record = parse_record(field("text", str), "that file", lobby.own_game)
-                return self._resumed(record).scene()
+                return _for_page(self._opened(record), field).look()
             case "look":
                 return self._table(field).look()
             case "leave":
@@ -114,21 +119,11 @@ class Api:
         raise Missing(f"There is no request {quoted(request)}.")
 
     def _lobby(self) -> Reply:
-        newest = self.saved.newest(4 * RECENT_GAMES) if self.saved else ()
-        recent = [
-            {
-                "key": key,
-                "title": record.game.about.title,
-                "moves": own,
-                "over": bool(record.returns),
-            }
-            for key, record in newest
-            if (own := sum(move.player in record.people for move in record.moves))
-        ]
+        saved = self.saved.newest_first() if self.saved else []
         return {
             "shapes": SHAPES,
             "games": [lobby.listing(name) for name in sorted(REGISTRY)],
-            "recent": recent[:RECENT_GAMES],
+            "recent": [game._asdict() for game in saved],
             "tables": self._explorer.listing(),
         }
 
@@ -153,27 +148,47 @@ class Api:
         _check_names(people)
         return self.seat(Session(game, people, level, seed, *self._means_for(game)))
 
+    def _opened(self, record: Record) -> GameSession:
+        """The same file leads to the same table, unless play has gone on there."""
+        record = dataclasses.replace(record, screen={})
+        digest = hashlib.sha256(record.text().encode()).hexdigest()
+        key = f"{record.game.about.name}-{digest[:16]}"
+        if (table := self._found(key)) is None:
+            return self._resumed(record, key)
+        return table if table.session.record().moves == record.moves else self._resumed(record)
+
     def _resumed(self, record: Record, key: str = "") -> GameSession:
         _check_names(record.people)
-        return self.seat(Session.resumed(record, *self._means_for(record.game)), key)
+        session = Session.resumed(record, *self._means_for(record.game))
+        return self.seat(session, key, screen=record.screen)
 
     def _means_for(self, game: pyspiel.Game) -> tuple[StrategyTable | None, float | None]:
         fitting = (table for table in self._strategies if same_game(table.game, game))
         return next(fitting, None), self._think_seconds
 
     def _table(self, field: Callable[..., Any]) -> GameSession:
-        key = field("key", str)
+        if (table := self._found(field("key", str))) is None:
+            raise Missing("That game is not here. Start another from the lobby.")
+        return _for_page(table, field)
+
+    def _found(self, key: str) -> GameSession | None:
         with self._seating:
             if key in self.tables:
                 self.tables.move_to_end(key)
                 return self.tables[key]
         if self.saved is None or (record := self.saved.load(key)) is None:
-            raise Missing("That game is not here. Start another from the lobby.")
+            return None
         return self._resumed(record, key)
 
     def _save(self, key: str, record: Record) -> None:
         if self.saved is not None:
             self.saved.save(key, record)
+
+
+def _for_page(table: GameSession, field: Callable[..., Any]) -> GameSession:
+    """Our page asks for a curtain. A script that does not is given the cards at once."""
+    table.has_curtain |= field("curtain", bool, False)
+    return table
 
 
 def _check_names(people: dict[int, str]) -> None:

@@ -1,16 +1,17 @@
 """One game in a browser: what may be asked of it, and all that is sent of it."""
 
 import contextlib
+import dataclasses
 import itertools
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import pyspiel
 
-from rehydrate.session.messages import YOU, Line, names_at, story, with_names
-from rehydrate.session.record import Record
+from rehydrate.session.messages import Line, headline, names_at, story, with_names
+from rehydrate.session.record import Record, typed
 from rehydrate.session.review import decisions, judge
 from rehydrate.session.session import Session
 from rehydrate.web.board import Board, drawn
@@ -49,25 +50,36 @@ def unless_busy(lock: threading.Lock) -> Iterator[None]:
 
 
 class GameSession:
-    """Every change gives a new `version`, and is made only if the request names the last one."""
+    """Every change gives a new `version`, and is made only if the request names the last one.
 
-    def __init__(self, key: str, session: Session, save: Callable[[Record], None]) -> None:
+    With `has_curtain`, people who share a screen are sent their cards only when they ask: at the
+    start, and after anything that may have put someone else in front of it.
+    """
+
+    def __init__(
+        self,
+        key: str,
+        session: Session,
+        save: Callable[[Record], None],
+        screen: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`screen` is from its last saved record. With it, a page that was open just carries on."""
         self.key, self.session, self._save = key, session, save
         self._names = names_at(session.people, session.game.num_players())
-        self._viewer = session.seat
+        self._viewer, self.has_curtain, self._is_covered = session.seat, False, False
         self._chosen: dict[int, int] = {}  # by people, while all move at once
         self._before: pyspiel.State | None = None  # the last mover's run of moves
         self._last_movers: set[int] = set()
-        self._estimates = False
+        self._estimates, self._unsaved = False, ""
         # A search has a lock of its own, so that a person can move or undo in the meantime.
         self._changing, self._thinking = threading.RLock(), threading.Lock()
-        self._changed()
+        if not (screen and self._restored(screen)):
+            self._changed()
 
     def look(self) -> Reply:
-        """The scene, for a person who will now take a while over it."""
+        """The scene for a page that has just opened, and so for anyone."""
         with self._changing:
-            self.session.ponder()
-            return self.scene()
+            return self._changed() if self._cover() else self._pondered()
 
     def move(self, version: str, action: int) -> Reply:
         with self._at(version):
@@ -105,6 +117,7 @@ class GameSession:
             if not self._chosen:
                 self.session.undo()
             self._chosen, self._before, self._last_movers = {}, None, set()
+            self._cover()
             return self._changed()
 
     def hand_over(self, version: str) -> Reply:
@@ -112,7 +125,7 @@ class GameSession:
         with self._at(version):
             if self._phase != "handover":
                 raise RehydrateError("Nobody is waiting for the screen.")
-            self._viewer = self._people_to_move[0]
+            self._viewer, self._is_covered = self._people_to_move[0], False
             self.session.restart_clock()
             return self._changed()
 
@@ -156,7 +169,8 @@ class GameSession:
         with self._changing:
             session, phase, viewer = self.session, self._phase, self._viewer
             game, state = session.game, session.state
-            lines = story(session, viewer, self._names, LONGEST_LOG)
+            is_covered = self._is_covered and phase != "over"
+            lines = [] if is_covered else story(session, viewer, self._names, LONGEST_LOG)
             recent = _since_the_last_turn(lines, viewer)
             scene = {
                 "key": self.key,
@@ -171,13 +185,15 @@ class GameSession:
                 "viewer": viewer,
                 "movers": self._people_to_move
                 or sorted(set(spiel.movers(state)) - {*self._chosen}),
-                "felt": self._board(recent),
-                "prompt": self._prompt(),
+                "covered": is_covered,
+                "felt": "" if is_covered else self._board(recent),
+                "prompt": "" if is_covered else self._prompt(),
                 "moves": self._moves(state, viewer) if phase == "yours" else [],
                 "log": [line._asdict() for line in lines],
                 "recent": len(recent),
                 "can_undo": bool(session.turns or self._chosen),
                 "estimates": self._estimates,
+                "unsaved": self._unsaved,
                 "may_compile": all(
                     bot.adviser.may_compile for bot in (session.coach, *session.bots.values())
                 ),
@@ -194,13 +210,14 @@ class GameSession:
         if self.session.state.is_terminal():
             return "over"
         people = self._people_to_move
-        return "yours" if self._viewer in people else "handover" if people else "waiting"
+        is_theirs = self._viewer in people and not self._is_covered
+        return "yours" if is_theirs else "handover" if people else "waiting"
 
     @contextlib.contextmanager
     def _at(self, version: str) -> Iterator[None]:
         with self._changing:
             if version != self.version:
-                raise Stale(self.scene())
+                raise Stale(self._changed() if self._cover() else self.scene())
             yield
 
     def _known(self) -> str | None:
@@ -228,8 +245,50 @@ class GameSession:
         if self._phase == "handover" and spiel.hides_nothing(self.session.game):
             self._viewer = self._people_to_move[0]
         self.version = secrets.token_hex(6)
-        self._save(self.session.record())
-        return self.look()
+        screen = {
+            "version": self.version,
+            "viewer": self._viewer,
+            "covered": self._is_covered,
+            "chosen": [{"player": seat, "action": action} for seat, action in self._chosen.items()],
+        }
+        try:
+            self._save(dataclasses.replace(self.session.record(), screen=screen))
+            self._unsaved = ""
+        except RehydrateError as error:  # a full disk must not end the game
+            self._unsaved = f"This game is not being saved. {error}"
+        return self._pondered()
+
+    def _pondered(self) -> Reply:
+        """The scene, for a person who will now take a while over it."""
+        self.session.ponder()
+        return self.scene()
+
+    def _cover(self) -> bool:
+        """Whether that changed anything."""
+        session, was_covered = self.session, self._is_covered
+        is_shared = len(session.people) > 1 and not spiel.hides_nothing(session.game)
+        self._is_covered |= self.has_curtain and is_shared and not session.state.is_terminal()
+        return self._is_covered != was_covered
+
+    def _restored(self, screen: Mapping[str, Any]) -> bool:
+        """False if it does not fit the record, as after an edit by hand."""
+        state, waiting = self.session.state, self._people_to_move
+        try:
+            listed = typed(screen, "chosen", list)
+            chosen = {typed(move, "player", int): typed(move, "action", int) for move in listed}
+            version, viewer = typed(screen, "version", str), typed(screen, "viewer", int)
+            is_covered = typed(screen, "covered", bool)
+        except RehydrateError:
+            return False
+        are_legal = all(p in waiting and a in spiel.actions_of(state, p) for p, a in chosen.items())
+        is_pending = not chosen or len(chosen) < len(spiel.movers(state))
+        if state.is_chance_node() or not (
+            are_legal and is_pending and viewer in self.session.people
+        ):
+            return False
+        self.version, self._viewer, self._is_covered = version, viewer, is_covered
+        self._chosen = chosen
+        return True
 
     def _board(self, recent: list[Line]) -> str:
         state, before = self.session.state, self._before
@@ -260,15 +319,8 @@ class GameSession:
 
     def _ending(self) -> Reply:
         returns = self.session.state.returns()
-        top = [self._names[seat] for seat, own in enumerate(returns) if own == max(returns)]
-        if len(top) == len(returns):
-            headline = "A draw" if len(returns) > 1 else "The end"
-        elif len(top) == 1:
-            headline = "You win" if top == [YOU] else f"{top[0]} wins"
-        else:
-            headline = f"{', '.join(top[:-1])} and {top[-1]} win"
         return {
-            "headline": headline,
+            "headline": headline(returns, self._names),
             "returns": returns,
             "seed": str(self.session.seed),
             "decisions": len(decisions(self.session)),

@@ -165,6 +165,8 @@ def test_two_people_pass_the_screen(page, served):
     sit_down(
         page, served, LIAR, people=[{"seat": 0, "name": "North"}, {"seat": 1, "name": "South"}]
     )
+    expect(page.locator(".rh-card")).to_have_count(0)
+    button(page, "Show North's cards").click()
     button(page, "jack of spades").click()
     button(page, "ask spades").click()
     button(page, "Hide my cards").click()
@@ -173,6 +175,11 @@ def test_two_people_pass_the_screen(page, served):
     button(page, "Show South's cards").click()
     expect(page.get_by_label("king of spades")).to_be_visible()
     expect(page.get_by_label("king of hearts")).to_have_count(0)
+    for go_back in (page.reload, lambda: button(page, "Undo").click()):
+        go_back()
+        expect(page.locator(".rh-curtain")).to_be_visible()
+        expect(page.locator(".rh-card")).to_have_count(0)
+    expect(button(page, "Show North's cards")).to_be_visible()
 
 
 def test_a_record_is_opened_reviewed_and_saved(page, served, solved):

@@ -4,12 +4,18 @@ import { capitalized, h, percent, signed, withCards } from "./dom.js";
 const STATUS_MEANINGS = {
   exact: "Proved by a complete search.",
   bounded: "From a strategy whose exploitability is proved.",
-  estimated: "From sampling or a rule of thumb. Not proved.",
+  estimated: "From sampling or a rule of thumb, and not proved.",
 };
 
 export function statusBadge(status) {
   const style = status === "estimated" ? "span.badge" : "span.badge.proved";
   return h(style, { title: STATUS_MEANINGS[status] }, capitalized(status));
+}
+
+export function adviceKey({ moves, status }) {
+  const unknown = moves.some((move) => move.value == null) && " A ? marks a move that there was no time to value.";
+  const columns = "Played is how often the best bot makes a move. Value is the return that you can then expect.";
+  return h("p.note", {}, `${columns} ${capitalized(status)}: ${STATUS_MEANINGS[status].toLowerCase()}`, unknown);
 }
 
 export function bestFirst(moves) {

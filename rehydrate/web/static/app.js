@@ -25,7 +25,7 @@ export function mount(root, host) {
 
       async ask(request, fields = {}, isWanted = () => true) {
         for (;;) {
-          const { status, reply } = await host.send(request, fields);
+          const { status, reply } = await host.send(request, { curtain: true, ...fields });
           if (status === 200) return reply;
           if (status !== BUSY) throw Object.assign(new Error(reply.error), { scene: reply.scene });
           await pause(200);
@@ -33,8 +33,10 @@ export function mount(root, host) {
         }
       },
 
+      dismiss: () => fill(alert),
+
       complain(error, retry) {
-        const close = () => fill(alert);
+        const close = app.dismiss;
         const again = retry && button("Try again", () => close() && retry());
         fill(alert, h("span", {}, error.message), again, button("Close", close));
       },

@@ -1,6 +1,7 @@
 // The list of games, of saved games and of strategy tables.
 import { button, capitalized, counted, drawing, fill, h, signed } from "./dom.js";
 
+const LATEST_GAMES = 6;
 const LARGEST_RECORD = 1_500_000; // bytes; as a request it grows by a quarter
 
 export function seatsInWords(players) {
@@ -36,7 +37,7 @@ export async function lobbyScreen(app) {
       h("div", {}, h("h1", {}, "Rehydrate"), h("p", {}, blurb)),
       h("div.tools", {}, search, recordOpener(app)),
     ),
-    recent.length > 0 && section("Your games", "recent", recent.map((game) => savedGame(app, game))),
+    recent.length > 0 && savedGames(app, recent),
     section("Games", "tiles", tiles),
     nothing,
     section("Explore a strategy", "strategies", tables.map((table, n) => tableEntry(app, table, n))),
@@ -73,9 +74,19 @@ function gameTile(app, game) {
   );
 }
 
-function savedGame(app, { key, title, moves, over }) {
-  const state = over ? "Finished: review it" : `Carry on after ${counted(moves, "move")}`;
-  return app.link("a.entry", `table/${key}`, h("b", {}, title), h("span", {}, state));
+function savedGames(app, games) {
+  const entries = games.map((game) => savedGame(app, game));
+  const list = section("Your games", "recent", entries.slice(0, LATEST_GAMES));
+  const showAll = () => fill(list.children[1], entries) && more.remove();
+  const more = button(`Show all ${games.length}`, showAll, {}, ".more");
+  if (games.length > LATEST_GAMES) list.append(more);
+  return list;
+}
+
+function savedGame(app, { key, title, moves, over, result, saved }) {
+  const state = over ? `${result}: review it` : `Carry on after ${counted(moves, "move")}`;
+  const when = new Date(1000 * saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return app.link("a.entry", `table/${key}`, h("b", {}, title), h("span", {}, state), h("span", {}, when));
 }
 
 function tableEntry(app, table, index) {

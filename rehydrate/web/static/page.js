@@ -13,7 +13,7 @@ const show = mount(document.querySelector("main"), {
         keepalive: request === "leave", // it must outlive the page
       });
     } catch {
-      throw new Error("The server does not answer. Start rehydrate serve again: your game is saved.");
+      throw new Error("The server does not answer. Start rehydrate serve again, and then carry on.");
     }
     const failed = { error: "The server failed. Its terminal says why." };
     return { status: response.status, reply: await response.json().catch(() => failed) };

@@ -29,7 +29,7 @@ export async function runReview(app, scene, { board, prompt, panel }, isWanted, 
   function row(item, index) {
     const who = scene.people.length > 1 && `${scene.names[item.player]}: `;
     const mark = item.status === "estimated" ? "≈ " : "";
-    const cost = item.cost === 0 ? "no cost" : item.cost == null ? "?" : `${mark}−${rounded(item.cost)}`;
+    const cost = item.cost === 0 ? `${mark}no cost` : item.cost == null ? "?" : `${mark}−${rounded(item.cost)}`;
     const onclick = () => {
       hasChosen = true;
       show(index);
@@ -47,11 +47,13 @@ export async function runReview(app, scene, { board, prompt, panel }, isWanted, 
     fill(summary, `Reviewing move ${items.length + 1} of ${total}…`, h("progress", { max: total, value: items.length }));
     const item = await app.ask("review", { key: scene.key, index: items.length }, isWanted);
     if (!isWanted() || !app.isShown()) return;
+    if (item.cost && rounded(item.cost) === "0") item.cost = 0;
     list.append(row(item, items.push(item) - 1));
   }
   const free = items.filter((item) => item.cost === 0).length;
   const doubt = items.some((item) => item.status === "estimated") && " Costs marked ≈ are estimates.";
-  fill(summary, `${free} of ${counted(total, "move")} cost nothing.`, free < total && doubt);
+  const unknown = items.some((item) => item.cost == null) && " A ? marks a cost that is not known.";
+  fill(summary, `${free} of ${counted(total, "move")} cost nothing.`, doubt, unknown);
   const costs = items.map((item) => item.cost ?? 0);
   if (!hasChosen) show(costs.indexOf(Math.max(...costs)));
 }

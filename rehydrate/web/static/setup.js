@@ -9,6 +9,7 @@ export async function setupScreen(app, name) {
   const level = choice(game.levels, "best");
   const seed = h("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, placeholder: "fresh" });
   const [seats, seatList] = [[], h("div.seats")];
+  const deal = h("button.button.primary.wide", { type: "submit" }, "Deal");
   const mistake = h("p.mistake", { role: "alert" });
 
   function showSeats() {
@@ -26,6 +27,8 @@ export async function setupScreen(app, name) {
 
   async function start(event) {
     event.preventDefault();
+    if (deal.disabled) return;
+    deal.disabled = true; // a double click must not deal twice
     const parameters = {};
     for (const [field, input] of inputs) {
       parameters[field.name] = input.type === "checkbox" ? input.checked : input.value;
@@ -36,6 +39,7 @@ export async function setupScreen(app, name) {
       const scene = await app.ask("start", seed.value ? { ...fields, seed: Number(seed.value) } : fields);
       app.go(`table/${scene.key}`);
     } catch (error) {
+      deal.disabled = false;
       mistake.textContent = error.message;
       mistake.scrollIntoView({ block: "nearest" });
     }
@@ -59,7 +63,7 @@ export async function setupScreen(app, name) {
         players && labelled("players", players),
         seatList,
         labelled("level of the bots", level),
-        h("button.button.primary.wide", { type: "submit" }, "Deal"),
+        deal,
         mistake,
         h("h2", {}, "Variants"),
         h("div.tools", {}, button("Full game", () => preset({})), button("Small game", () => preset(game.small))),

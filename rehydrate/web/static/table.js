@@ -1,5 +1,5 @@
 // One game being played. The server's scene is all that this knows of it.
-import { adviceList, bestFirst, statusBadge } from "./advice.js";
+import { adviceKey, adviceList, bestFirst, statusBadge } from "./advice.js";
 import { firstPlaces, fit, light, makeTouchable, redraw } from "./board.js";
 import { moveControls } from "./controls.js";
 import { button, drawing, fill, h, pause, preference, signed, withCards } from "./dom.js";
@@ -26,12 +26,14 @@ class TableScreen {
     this.log = h("ol.scroll.log", { tabindex: 0, "aria-label": "Moves so far" });
     this.aloud = h("p.unseen", { role: "status" });
     this.undo = button("Undo", () => this.change("undo"), { "aria-keyshortcuts": "u" });
-    this.isCovered = scene.phase === "handover";
+    this.unsaved = h("p.unsaved", { role: "alert" });
+    this.isCoached = preference("coach") === "on";
     const level = scene.level && `bots: ${scene.level}`;
     const rules = scene.name && button("Rules", () => this.showRules());
     fill(
       app.element,
       app.bar(scene.title, [scene.variant, level].filter(Boolean).join(" · "), this.paceChoice(), rules, this.undo),
+      this.unsaved,
       h(
         "div.play",
         {},
@@ -57,7 +59,8 @@ class TableScreen {
     this.scene = scene;
     this.review = this.advice = null;
     this.picking = new Picking(scene.moves);
-    this.isCovered &&= scene.phase === "handover";
+    this.isCovered = scene.covered || (this.isCovered && scene.phase === "handover");
+    fill(this.unsaved, scene.unsaved);
     Object.assign(this.app.element.dataset, { phase: scene.phase, version: scene.version });
     this.keepingFocus(() => {
       if (this.isCovered) fill(this.board, this.curtain());
@@ -89,6 +92,7 @@ class TableScreen {
     const { key, version } = this.scene;
     try {
       this.show(await this.app.ask(request, { key, version, ...fields }));
+      this.app.dismiss();
     } catch (error) {
       if (error.scene) this.show(error.scene);
       this.app.complain(error);
@@ -194,12 +198,16 @@ class TableScreen {
 
   curtain() {
     const name = this.scene.names[this.scene.movers[0]];
-    const reveal = button(`Show ${name}'s cards`, () => this.change("hand_over"), {}, ".primary");
-    return h("div.board.curtain", {}, h("p", {}, `Pass the screen to ${name}.`), reveal);
+    const reveal = () => {
+      this.justMoved = true;
+      this.change("hand_over");
+    };
+    const asking = [h("p", {}, `Pass the screen to ${name}.`), button(`Show ${name}'s cards`, reveal, {}, ".primary")];
+    return h("div.board.curtain", {}, this.scene.phase === "handover" ? asking : h("p", {}, "The cards are hidden."));
   }
 
   toggleCoach() {
-    this.isCoached = !this.isCoached;
+    this.isCoached = preference("coach", this.isCoached ? "off" : "on") === "on";
     this.keepingFocus(() => this.showCoach());
     if (this.isCoached && this.scene.phase === "yours" && !this.advice) this.askCoach();
   }
@@ -223,6 +231,7 @@ class TableScreen {
       this.panel,
       h("h2", {}, "Coach", advice && statusBadge(advice.status), toggle),
       advice ? adviceList(advice, { choose: (move) => this.play(move), point }) : this.isCoached && waiting,
+      advice && adviceKey(advice),
       !this.isCoached && scene.estimates && scene.level === "best" && h("p.note", {}, "The bot has been estimating: its play here is not proved."),
     );
   }
