@@ -19,14 +19,16 @@ from rehydrate_solvers.tables.cache import known_table, trained_table
 
 SEED, GAMES, THINK_SECONDS, LEAST_SIMULATIONS = 1, 200, 0.01, 100
 RESPONSE_SECONDS = 45
-# Where the baseline is so slow that this many take five to ten CPU minutes.
+# Where the baseline is so slow that this many take about five CPU minutes.
 FEWER_GAMES = {
     "bartok": 12,
     "james_bond": 16,
-    "mini_mao": 54,
-    "pit": 45,
-    "so_long_sucker": 48,
-    "top_card": 16,
+    "mini_mao": 28,
+    "pit": 21,
+    "put": 100,
+    "so_long_sucker": 24,
+    "speed": 100,
+    "top_card": 8,
 }
 # In the usual game one deal would take it half an hour.
 SHORTER = {"top_card": "top_card(players=2,max_turns=100)"}

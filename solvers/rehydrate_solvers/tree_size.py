@@ -38,14 +38,14 @@ def exceeds(state: State, histories: float) -> bool:
 
 def estimate_histories(state: State, most: float = ENORMOUS, budget: Budget | None = None) -> float:
     """An unbiased guess, the same at every call. One random game may show that the tree is vast."""
-    rng, budget = random.Random(0), budget or Budget()
+    rng = random.Random(0)
     if _sum_of_levels(bare(state), 1, most * PROBES, rng, budget) >= most * PROBES:
         return most
     return min(_sum_of_levels(bare(state), PROBES, most, rng, budget), most)
 
 
 def _sum_of_levels(
-    root: State, probes: int, most: float, rng: random.Random, budget: Budget
+    root: State, probes: int, most: float, rng: random.Random, budget: Budget | None
 ) -> float:
     """Each level is sampled from the children of the last sample, as by Chen (1992).
 
@@ -57,8 +57,9 @@ def _sum_of_levels(
         level *= sum(widths) / len(sample)
         if not level or (total := total + level) >= most:
             break
-        budget.report("Estimating the size", detail=f"{depth:,} moves deep")
-        budget.stop_if_interrupted()
+        if budget is not None:
+            budget.report("Estimating the size", detail=f"{depth:,} moves deep")
+            budget.stop_if_interrupted()
         parents = rng.choices(sample, widths, k=probes if depth < DEEPEST_FOR_ALL else 1)
         sample = [_any_child(parent, rng) for parent in parents]
     return total
