@@ -211,6 +211,6 @@ def test_a_game_deeper_than_pythons_stack():
 
 def test_a_long_record_is_replayed_in_little_memory():
     Path("chain.py").write_text(CHAIN.replace("DEPTH", "20000"))
-    ended = capped("-c", LONG_REVIEW, cpu_seconds=60, text=True)
+    ended = capped("-c", LONG_REVIEW, cpu_seconds=60)
     assert ended.returncode == 0, ended.stderr
     assert int(ended.stdout) < 400_000  # kB

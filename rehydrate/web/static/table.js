@@ -26,7 +26,7 @@ class TableScreen {
     this.log = h("ol.scroll.log", { tabindex: 0, "aria-label": "Moves so far" });
     this.aloud = h("p.unseen", { role: "status" });
     this.undo = button("Undo", () => this.change("undo"), { "aria-keyshortcuts": "u" });
-    this.unsaved = h("p.unsaved", { role: "alert" });
+    this.unsaved = h("p.unsaved", { "aria-live": "assertive" });
     this.isCoached = preference("coach") === "on";
     const level = scene.level && `bots: ${scene.level}`;
     const rules = scene.name && button("Rules", () => this.showRules());
