@@ -14,6 +14,7 @@ import pytest
 import rehydrate
 from helpers import DATA
 from rehydrate_solvers.budget import Budget
+from rehydrate_solvers.mccfr.sampler import IN_PYTHON
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.solve import Job
 from rehydrate_solvers.specialists.aces_and_faces import openings
@@ -48,6 +49,9 @@ class Counting(Budget):
 @pytest.mark.parametrize("name", CHECKPOINTS)
 def test_a_checkpoint_resumes_to_the_unbroken_table_in_fewer_steps(name, monkeypatch):
     monkeypatch.setattr(openings, "BOOK_CARDS", 10)  # as it was for the book, to be quick
+    monkeypatch.setattr(
+        "rehydrate_solvers.mccfr.solve._quickest", lambda *_: IN_PYTHON
+    )  # as it was
     path = Path(shutil.copy(STORED / "checkpoints" / f"{name}.safetensors", "."))
     stored = rehydrate.load_table(path)
     assert not stored.header.finished
