@@ -56,7 +56,7 @@ def solve_by_sampling(driver: Driver, histories: float, is_hurried: bool = False
     most_moves = math.inf if budgeted or run.name != IN_PYTHON else USUAL_MOVES
     began, done, finishing = budget.elapsed, 0.0, 0.0
     while (done := max(run.iterations / last, run.moves / most_moves)) < 1 and not run.is_full:
-        if run.iterations and budget.left < finishing:
+        if run.iterations and (budget.spent or budget.left < finishing):
             break
         with contextlib.suppress(Stopped):  # the next step finds out why
             run.run(int(min(run.batch, last - run.iterations)), budget)
