@@ -70,7 +70,7 @@ def play(
             return None, moves
         choices = {player: choose(state, player) for player in spiel.movers(state)}
         state = spiel.past_chance(spiel.after(state, choices), rng)
-    return state.returns(), moves + 1
+    return state.returns(), moves
 
 
 def listed_by_play(
@@ -106,7 +106,7 @@ def listed_by_play(
             mean = values[index] if count > 1 else 0.0
             values[index] = mean + (returns[key[0]] - mean) / count  # type: ignore[index]
         path.clear()
-        moves, games = moves + length, games + 1
+        moves, games = moves + max(length, 1), games + 1
     return rows
 
 
@@ -124,5 +124,5 @@ def trial(sampler: Sampler, rows: Listed, most: int, budget: Budget) -> Iterator
         returns, length = play(sampler.root, choose, rng, budget)
         if returns is None:
             return
-        games, moves = games + 1, moves + length
+        games, moves = games + 1, moves + max(length, 1)
         yield returns
