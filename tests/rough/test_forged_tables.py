@@ -203,6 +203,7 @@ def outcome(kind, path, honest, choices, quick, arrays_are_honest):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_forgery_is_refused_caught_owned_up_to_or_harmless(kind, monkeypatch):
+    monkeypatch.setattr("rehydrate_solvers.self_play.actors.SpielActor.trial_steps", 1500)
     honest, path, rng = honest_table(kind, monkeypatch), Path("forged"), random.Random(kind)
     honest.save("honest")
     for module, limit in LIMITS_OF_QUICK:
