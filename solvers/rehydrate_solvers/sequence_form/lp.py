@@ -71,8 +71,7 @@ def _matrices(
     """The player's sequences and the other's, and then A, E and F."""
     own, other = (np.flatnonzero(form.owner == seat) for seat in (player, 1 - player))
     constraints = plan_constraints(form, free, locked)
-    e, f = (constraints[:, part] for part in (own, other))
-    e, f = (part[np.flatnonzero(np.diff(part.indptr))] for part in (e, f))
+    e, f = (_used_rows(constraints[:, part]) for part in (own, other))
     places = form.leaf_sequences.T[[player, 1 - player]].astype(np.int64)
     leaves = (form.leaf_payoffs[:, player], tuple(places))
     payoffs = scipy.sparse.csr_array(leaves, shape=(form.sequences,) * 2)[own][:, other]
@@ -96,7 +95,11 @@ def plan_constraints(form: SequenceForm, free: Array, locked: Array) -> Any:
     rows = np.concatenate([np.arange(players), row, row[heads]])
     columns = np.concatenate([np.arange(players), sequences, parent[infoset][heads]])
     values = np.concatenate([np.ones(form.sequences), -share])
-    return scipy.sparse.csr_array((values, (rows, columns)), shape=(form.sequences,) * 2)
+    return _used_rows(scipy.sparse.csr_array((values, (rows, columns)), (form.sequences,) * 2))
+
+
+def _used_rows(matrix: Any) -> Any:
+    return matrix[np.flatnonzero(np.diff(matrix.indptr))]
 
 
 def _programme(payoffs: Any, e: Any, f: Any) -> tuple[Array, Any, Any, Array]:

@@ -39,10 +39,10 @@ def solve_milp(
 ) -> Array:
     """Raises Stopped unless it finds a strategy with an exploitability of `within` or less."""
     constraints = plan_constraints(form, free, locked)
-    constraints = constraints[np.flatnonzero(np.diff(constraints.indptr))]
     size, rows = form.sequences, constraints.shape[0]
     payoffs, right = _scaled_payoffs(form), (np.arange(rows) < 2).astype(float)
-    regrets, one = scipy.sparse.hstack([-payoffs, constraints.T]), scipy.sparse.eye_array(size)
+    regrets = scipy.sparse.hstack([-payoffs, constraints.T]).tocsr()
+    one = scipy.sparse.eye_array(size)
     plans = scipy.sparse.hstack([constraints, scipy.sparse.csr_array((rows, rows))])
     own = scipy.sparse.eye_array(size, size + rows)
     # Over (x, v, z), where z is 1 for a sequence that may be played. No regret is above 1.
@@ -72,7 +72,7 @@ def solve_milp(
             limits.append(scipy.optimize.LinearConstraint(other, 1 - played.sum(), np.inf))
 
     for played in choices():
-        if (plan := _polished(regrets.tocsr(), plans, right, played, budget)) is not None:
+        if (plan := _polished(regrets, plans, right, played, budget)) is not None:
             strategy = normalised_where(form, free, np.where(plan < 1e-13, 0, plan), locked)
             if certify(form, strategy, free).exploitability <= within:
                 return strategy

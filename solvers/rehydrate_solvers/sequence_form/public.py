@@ -65,7 +65,6 @@ class SequenceForm:
     def constraints(self) -> tuple[Any, Array]:
         """The sparse E and the e for which plans are all x >= 0 with `E @ x == e`."""
         rows = plan_constraints(self._form, np.ones(self._form.sets, bool), self.uniform())
-        rows = rows[np.flatnonzero(np.diff(rows.indptr))]
         return rows, (np.arange(rows.shape[0]) < self.players).astype(float)
 
     def uniform(self) -> Array:
