@@ -154,7 +154,7 @@ print(json.dumps([use(rehydrate.load_game(name)) for name in ("chain.efg", "chai
 """
 
 LONG_REVIEW = """
-import resource, chain, rehydrate
+import pathlib, chain, rehydrate
 from rehydrate.session.review import decisions
 from rehydrate.session.session import Session
 
@@ -163,7 +163,8 @@ while not session.state.is_terminal():
     session.apply({session.state.current_player(): 1})
 made = [session.state_after(each.moves_before).position.steps for each in decisions(session)]
 assert made == list(range(20000))
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+# Not getrusage, whose peak includes that of the process which started this one.
+print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
 
 CHAIN = """
