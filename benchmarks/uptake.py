@@ -83,7 +83,9 @@ def played(seed: int, seat: int, persons_seconds: float) -> tuple[bool, float]:
                 time.sleep(0.02)
             session.advance(rng.choice(session.state.legal_actions()))
         else:
-            is_proved &= all(move.proved for move in session.advance())
+            mover = session.state.current_player()
+            session.advance()
+            is_proved &= not session.was_estimated(mover)
             longest = max(longest, time.process_time() - began)
     return is_proved, longest
 

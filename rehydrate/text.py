@@ -4,12 +4,18 @@ import re
 
 from rehydrate_games.parts.cards.card import card_named
 
-CARD_NAME = re.compile(r"\b([2-9TJQKA][SHDC]|[RB]J)\b")
+# Not within Unicode's isolates, which keep a person called JD from being drawn as a card.
+CARD_NAME = re.compile(r"\b([2-9TJQKA][SHDC]|[RB]J)\b(?![^\u2068]*\u2069)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
+
+
+def as_a_name(name: str) -> str:
+    """For a name that will stand in a sentence."""
+    return f"\u2068{name}\u2069" if CARD_NAME.search(name) else name
 
 
 def with_suits(text: str) -> str:

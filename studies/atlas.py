@@ -11,17 +11,14 @@ import tempfile
 import numpy as np
 
 import rehydrate
-from playing import SEED, Club, Tally, columns, mean_edge
+from playing import SEED, Club, Tally, columns, mean_edge, share
 from rehydrate.analysis import Estimate, mean_of, read_result, share_of
 from rehydrate.catalog import solved_status
 from working import for_each_number
 from writing import write_csv
 
-USUAL_DEALS, RANDOM_DEALS, RESAMPLES = 120, 20, 1000
-QUICK = "aces_and_faces dracula ohio pit runger six_card_golf so_long_sucker diy_card_game"
-SLOW = "bugami gin_rummy last_man_standing rummy top_card"
-DEALS = dict.fromkeys(QUICK.split(), 300) | dict.fromkeys(SLOW.split(), 64)
-DEALS |= {"gops": 40, "poker_menteur": 40, "put": 12}
+USUAL_DEALS, RANDOM_DEALS, RESAMPLES = 1000, 40, 1000
+DEALS = {"gops": 400, "poker_menteur": 400, "put": 200}  # whose players are slow
 
 
 def size(games: list[Tally]) -> dict[str, float]:
@@ -51,7 +48,7 @@ def luck_and_skill(club: Club, level: list[Tally]) -> dict[str, float]:
     """Replays the deals of `level` twice: the first seat alone takes care, and then all but it."""
     line_ups = (("sensible", "careless"), ("careless", "sensible"))
     plays = [*(club.tallies(len(level), *line_up) for line_up in line_ups), level]
-    shares = np.array([[game.share(0) for game in deal] for deal in zip(*plays, strict=True)])
+    shares = np.array([[share(game) for game in deal] for deal in zip(*plays, strict=True)])
     skill = mean_of(shares[:, 0] - shares[:, 1])
     return columns("skill", skill) | columns("luck", resampled(fixed_by_the_deal, shares))
 

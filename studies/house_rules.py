@@ -5,19 +5,24 @@ a mean of paired differences. A game that reaches its limit of turns counts with
 with the result that its rules then give.
 """
 
+import json
 import statistics
+import tempfile
+from concurrent.futures import Executor
+from pathlib import Path
 from typing import NamedTuple
 
-from playing import Club, Tally, columns, mean_edge
+import rehydrate
+from playing import SEED, Club, Tally, columns, edge, mean_edge
 from rehydrate.analysis import mean_of, share_of
-from working import for_each_number
+from rehydrate_solvers.support.parallel import LocalWorkers
 from writing import write_csv
 
 # By game and base: the changes. Each base comes after the base that it is a change of.
 CHANGES = {
-    ("top_card", ""): "one_over=true doubles=true low_kings=true face_card_finish=true "
-    "shot_clock=10 returns=sips hand_size=5 decks=2 suits=3 rank_set=A23456789TK players=2 "
-    "players=3 players=6 max_turns=1000",
+    ("top_card", ""): "free_target=3 free_target=1 one_over=true doubles=true hand_size=5",
+    ("top_card", "free_target=3"): "one_over=true doubles=true low_kings=true "
+    "face_card_finish=true hand_size=5 decks=2 suits=3 players=2 players=3 players=6",
     ("runger", ""): "wagers=true rules_175=true royal_ladder=true switch=true aces=any fold=false "
     "rungs=4 rungs=5 hand_size=3 hand_size=7 suits=2 rank_set=A23456789T players=3 players=4 "
     "rounds=3",
@@ -29,15 +34,12 @@ CHANGES = {
     "stores=16 values=4 players=3 players=4 players=8",
     ("diy_card_game", "version=2"): "coins=0 coins=10 supply=6",
 }
-# The second style of each game shows how much of an effect belongs to the players.
-DEALS = {
-    "top_card": {"generous": 30, "sensible": 12},
-    "runger": {"sensible": 300, "random": 40},
-    "last_man_standing": {"sensible": 32, "random": 40},
-    "diy_card_game": {"sensible": 100, "random": 20},
-}
-# For the first style: fewer where play is slow, and more where chips make the returns noisy.
-OTHER_DEALS = {"version=3": 12, "players=8": 50, "max_turns=1000": 12, "ante=1": 3000}
+# Played by `sweep`, and then at random, which shows how much of an effect belongs to the players.
+DEALS = {"top_card": 600, "runger": 2000, "last_man_standing": 500, "diy_card_game": 1000}
+RANDOM_DEALS = {"runger": 300, "last_man_standing": 100, "diy_card_game": 40}
+# Fewer where games drag on, and more where chips make the returns noisy.
+OTHER_DEALS = {"diy_card_game(version=3)": 200, "runger(wagers=true,ante=1)": 6000}
+ENDLESS_DEALS = 150  # of Top Card without a free target
 
 
 class Variant(NamedTuple):
@@ -61,11 +63,21 @@ def named(game: str, *parameters: str) -> str:
     return f"{game}({','.join(filter(None, parameters))})".removesuffix("()")
 
 
-def played(number: int) -> dict[str, list[Tally]]:
-    variant = VARIANTS[number]
-    club, ((first, usual), (second, few)) = Club(variant.setting), DEALS[variant.game].items()
-    deals = OTHER_DEALS.get(variant.change, usual)
-    return {first: club.tallies(deals, first), second: club.tallies(min(few, deals), second)}
+def played(variant: Variant, pool: Executor) -> dict[str, list[Tally]]:
+    setting = variant.setting
+    is_endless = variant.game == "top_card" and "free_target" not in setting
+    deals = ENDLESS_DEALS if is_endless else OTHER_DEALS.get(setting, DEALS[variant.game])
+    players = {"players": [rehydrate.load_game(setting).num_players()]}  # a sweep of one setting
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "sweep.json")
+        options = {"games": deals, "solve": False, "seed": SEED, "progress": True}
+        rehydrate.sweep(setting, players, out=out, executor=pool, **options)
+        (found,) = json.loads(out.read_text())["work"]["findings"].values()
+    styles = {"sensible": [Tally(**game) for game in found["games"]]}
+    if variant.game in RANDOM_DEALS:
+        styles["random"] = Club(setting).tallies(RANDOM_DEALS[variant.game], "random")
+    print(setting, flush=True)
+    return styles
 
 
 def row(variant: Variant, style: str, games: list[Tally], base: list[Tally]) -> dict[str, object]:
@@ -73,9 +85,8 @@ def row(variant: Variant, style: str, games: list[Tally], base: list[Tally]) -> 
     means = {
         "turns": [game.turns for game in games],
         "turns_change": [game.turns - other.turns for game, other in pairs],
-        "edge_change": [game.edge() - other.edge() for game, other in pairs],
+        "edge_change": [edge(game) - edge(other) for game, other in pairs],
         "first_return": [game.returns[0] for game in games],
-        "sips": [game.sips / seats for game in games],
     }
     estimates = {name: mean_of(samples) for name, samples in means.items()} | {
         "edge": mean_edge(games),
@@ -91,8 +102,8 @@ def row(variant: Variant, style: str, games: list[Tally], base: list[Tally]) -> 
 
 
 def main() -> None:
-    results = for_each_number(played, len(VARIANTS), "Playing variants")
-    tallies = {variant.setting: result for variant, result in zip(VARIANTS, results, strict=True)}
+    with LocalWorkers() as pool:
+        tallies = {variant.setting: played(variant, pool) for variant in VARIANTS}
     rows = [
         row(variant, style, games, tallies[named(variant.game, variant.base)][style])
         for variant in VARIANTS

@@ -1,50 +1,34 @@
-"""Whole games between quick, sensible players, and what is counted in each.
+"""Whole games between quick players of several styles. `sweep` plays only the sensible one.
 
 A deal's number seeds its shuffles and its players' lots, so two settings or two line-ups can meet
 the same cards. Nothing goes by the clock, so every game repeats.
 """
 
-import dataclasses
 import math
 import random
 from collections.abc import Sequence
 
 import rehydrate
 from rehydrate.analysis import Estimate, share_of
-from rehydrate_games import top_card
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_solvers.bots.quick import Player, QuickPlayer, at_random
 from rehydrate_solvers.deals import Dealer
 from rehydrate_solvers.sweep import tally
+from rehydrate_solvers.sweep.tally import Tally
 
 SEED = 0
 SLIP = 0.25  # the share of a careless player's moves that are random
 
 
-@dataclasses.dataclass(frozen=True)
-class Tally(tally.Tally):
-    sips: int  # in Top Card
-
-    def share(self, seat: int) -> float:
-        """Of the win, which those with the top return split."""
-        top = max(self.returns)
-        return (self.returns[seat] == top) / self.returns.count(top)
-
-    def edge(self, seat: int = 0) -> float:
-        """A seat's share of the win, less a fair share."""
-        return self.share(seat) - 1 / len(self.returns)
+def share(game: Tally, seat: int = 0) -> float:
+    """Of the win, which those with the top return split."""
+    top = max(game.returns)
+    return (game.returns[seat] == top) / game.returns.count(top)
 
 
-def generous(state: CardState, seat: int, rng: random.Random) -> int:
-    """For Top Card: leaves the highest target that it can, and then lays most cards."""
-    position = state.position
-    if position.step is top_card.Step.NAME:
-        return position.legal_actions()[-1]
-    if position.step is not top_card.Step.PLAY:
-        return at_random(state, seat, rng)
-    if not (plays := position.plays_open()):
-        return top_card.DRAW
-    return max(plays, key=lambda play: (play[-1], len(play)))[len(position.laid)]
+def edge(game: Tally, seat: int = 0) -> float:
+    """A seat's share of the win, less a fair share."""
+    return share(game, seat) - 1 / len(game.returns)
 
 
 class Club:
@@ -57,7 +41,6 @@ class Club:
             "sensible": self.sensible.move,
             "careless": self.carelessly,
             "random": at_random,
-            "generous": generous,
         }
 
     def tallies(self, deals: int, first: str, others: str | None = None) -> list[Tally]:
@@ -68,8 +51,7 @@ class Club:
     def tally(self, line_up: Sequence[str], deal: int) -> Tally:
         rngs = [random.Random(f"{SEED} {deal} {seat} {line_up[:2]}") for seat in range(self.seats)]
         players = [self.styles[style] for style in line_up]
-        counted, end = tally.play(self.game, players, Dealer(f"{SEED} {deal}"), rngs)
-        return Tally(**vars(counted), sips=sum(getattr(end, "sips", ())))
+        return tally.play(self.game, players, Dealer(f"{SEED} {deal}"), rngs)[0]
 
     def carelessly(self, state: CardState, seat: int, rng: random.Random) -> int:
         return (at_random if rng.random() < SLIP else self.sensible.move)(state, seat, rng)
@@ -77,7 +59,7 @@ class Club:
 
 def mean_edge(games: Sequence[Tally], seat: int = 0) -> Estimate:
     """With Wilson's interval, as Student's is too narrow for a seat that seldom wins."""
-    wins, fair = math.fsum(game.share(seat) for game in games), 1 / len(games[0].returns)
+    wins, fair = math.fsum(share(game, seat) for game in games), 1 / len(games[0].returns)
     fewer, more = (
         share_of(deal < whole(wins) for deal in range(len(games)))
         for whole in (math.floor, math.ceil)

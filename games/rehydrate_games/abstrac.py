@@ -17,7 +17,9 @@ from rehydrate_games.parts import (
     Suit,
     Zone,
     ace_down,
+    counted,
     join_cards,
+    joined,
     margins,
     register,
     replaced,
@@ -103,11 +105,24 @@ class Abstrac(Rules[AbstracSettings]):
         points, (first, second) = self.settings.points, self.taken
         earned = (points(first) * len(second), points(second) * len(first))
         scores = final_scores(*earned)
-        swap = "One score was 0, so they change places. " if scores != earned else ""
-        self.finish(margins(scores), swap + result_in_words(scores))
+        for player, cards in enumerate(self.taken):
+            self.remark(
+                "{Who} [has|have] {points} in sets and runs, times the other's {size}: {score}.",
+                who=player,
+                points=points(cards),
+                size=counted(len(self.taken[1 - player]), "card"),
+                score=earned[player],
+            )
+        swap = "One score was 0, so they change places." if scores != earned else ""
+        self.finish(margins(scores), joined([swap, result_in_words(scores)]))
 
     def label(self, action: int) -> str:
         return "pass" if action == PASS else f"take {action}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0 or action == PASS:
+            return super().wording(player, action)
+        return f"take {join_cards(self.touches(action), ' ')}"
 
     def touches(self, action: int) -> Cards:
         return self.line[:action]
@@ -119,11 +134,13 @@ class Abstrac(Rules[AbstracSettings]):
         return [Zone("Line", line, columns=cells // 2), *taken]
 
     def facts(self, viewer: int | None) -> list[Fact]:
-        facts = []
+        facts: list[Fact] = []
         for player, cards in enumerate(self.taken):
             points, factor = self.settings.points(cards), len(self.taken[1 - player])
             text = f"{points} x {factor} = {points * factor}"
-            facts.append(Fact(f"Score of player {player}", points * factor, text))
+            facts.append(
+                Fact(f"Score of player {player}", points * factor, text).of(player, "Score")
+            )
         return facts
 
     def prompt(self) -> str:

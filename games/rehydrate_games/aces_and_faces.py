@@ -16,6 +16,7 @@ from rehydrate_games.parts import (
     card_named,
     one_of,
     register,
+    says,
     sole_winner,
     without,
 )
@@ -28,6 +29,7 @@ SIDE = 4  # of the square that the cards must fit in
 SPAN = 2 * SIDE - 1  # of all that such a square can cover, around the first card
 MIDDLE = SPAN * SPAN // 2
 FIRST_CELL_ACTION = len(CARDS)
+CALL, PASS = (FIRST_CELL_ACTION + SPAN * SPAN + n for n in range(2))  # with `call_lines`
 
 
 @dataclasses.dataclass(frozen=True)
@@ -35,6 +37,7 @@ class AcesAndFacesSettings(Settings):
     takes_deal = False
     grid: str = one_of("floating", "touching", "fixed")
     opening: str = ""
+    call_lines: bool = False
 
     @functools.cached_property
     def deck(self) -> Cards:
@@ -42,7 +45,8 @@ class AcesAndFacesSettings(Settings):
 
     @property
     def limits(self) -> Limits:
-        return Limits(FIRST_CELL_ACTION + SPAN * SPAN, 2 * len(CARDS))
+        more = 2 * self.call_lines
+        return Limits(CALL + more, 2 * len(CARDS) + more)
 
     @functools.cached_property
     def span(self) -> int:
@@ -109,6 +113,7 @@ class AcesAndFaces(Rules[AcesAndFacesSettings]):
     handed: int | None = None
     placed: tuple[tuple[int, int], ...] = ()  # cells with their cards, in the order of play
     in_reach: frozenset[int] = frozenset()  # empty cells that keep all cards inside one square
+    has_passed = False  # on calling the last card
 
     def packets(self) -> list[Packet]:
         return []
@@ -117,9 +122,10 @@ class AcesAndFaces(Rules[AcesAndFacesSettings]):
         self.in_reach = frozenset(self.settings.cells)
 
     def moves(self) -> Sequence[int]:
+        calls = [CALL] * (self.settings.call_lines and len(self.placed) >= SIDE)
         if self.handed is None:
-            return self.left
-        return [FIRST_CELL_ACTION + cell for cell in sorted(self.open_cells())]
+            return [*self.left, *calls] if self.left else [CALL, PASS]
+        return [FIRST_CELL_ACTION + cell for cell in sorted(self.open_cells())] + calls
 
     def open_cells(self) -> frozenset[int]:
         if not self.placed and self.settings.grid != "fixed":
@@ -130,17 +136,37 @@ class AcesAndFaces(Rules[AcesAndFacesSettings]):
         return self.in_reach
 
     def play(self, action: int) -> None:
-        if self.handed is None:
+        if action == CALL:
+            self.call(self.winning_line(self.placed[-1][0]))
+        elif action == PASS and self.has_passed:
+            self.end_in_a_draw()
+        elif action == PASS:
+            self.has_passed = True
+            self.pass_turn()
+        elif self.handed is None:
             self.handed, self.left = action, without(self.left, action)
             self.pass_turn()
-            return
-        cell = action - FIRST_CELL_ACTION
+        else:
+            self.place(action - FIRST_CELL_ACTION)
+
+    def place(self, cell: int) -> None:
+        assert self.handed is not None
         self.placed, self.handed = (*self.placed, (cell, self.handed)), None
         self.in_reach &= cells_within(SIDE - 1, cell)
+        if self.settings.call_lines:
+            return
         if line := self.winning_line(cell):
-            self.finish(sole_winner(self.player), f"Player {self.player} wins: {line}.")
+            self.call(line)
         elif not self.left:
-            self.finish((0.0, 0.0), "All the cards are placed, so it is a draw.")
+            self.end_in_a_draw()
+
+    def call(self, line: str) -> None:
+        winner = self.player if line else 1 - self.player
+        why = line or "the last card completed no line, so the call was wrong"
+        self.finish(sole_winner(winner), says("{Who} [wins|win]: {why}.", who=winner, why=why))
+
+    def end_in_a_draw(self) -> None:
+        self.finish((0.0, 0.0), "All the cards are placed, so it is a draw.")
 
     def winning_line(self, cell: int) -> str:
         """In words, a line of four alike through this cell. Empty if there is none."""
@@ -153,11 +179,20 @@ class AcesAndFaces(Rules[AcesAndFacesSettings]):
         return ""
 
     def label(self, action: int) -> str:
+        if action >= CALL:
+            return "call" if action == CALL else "pass"
         if action < FIRST_CELL_ACTION:
             return f"give {CARDS[action]}"
         return f"place {cell_name(action - FIRST_CELL_ACTION)}"
 
+    def wording(self, player: int, action: int) -> str:
+        if FIRST_CELL_ACTION <= action < CALL:
+            return f"place {self.touches(action)[0]} on {cell_name(action - FIRST_CELL_ACTION)}"
+        return "call a line" if action == CALL else self.label(action)
+
     def touches(self, action: int) -> Cards:
+        if action >= CALL:
+            return ()
         return (CARDS[action if self.handed is None else self.handed],)
 
     def zones(self) -> list[Zone]:
@@ -172,10 +207,15 @@ class AcesAndFaces(Rules[AcesAndFacesSettings]):
         ]
 
     def prompt(self) -> str:
-        if self.handed is None:
-            return "Give your opponent a card to place."
-        return f"Place {CARDS[self.handed]} in one of the named cells."
+        call = " If the last card completed a line, call it." * (CALL in self.legal_actions())
+        if self.handed is not None:
+            return f"Place {CARDS[self.handed]} in one of the named cells.{call}"
+        return (
+            f"Give your opponent a card to place.{call}" if self.left else f"No card is left.{call}"
+        )
 
     def layout(self) -> str:
         cards = [f"{CARDS[card]}{cell_name(cell)}" for cell, card in sorted(self.placed)]
+        if self.settings.call_lines and self.placed:
+            cards.append(cell_name(self.placed[-1][0]) + "!" * self.has_passed)
         return " ".join([*cards, ".." if self.handed is None else CARDS[self.handed].name])

@@ -19,8 +19,10 @@ from rehydrate_games.parts import (
     Rule,
     Spot,
     Zone,
+    counted,
     register,
     rule_grammar,
+    says,
     whole_number,
 )
 
@@ -122,11 +124,14 @@ class Bartok(InventingRules[BartokSettings]):
 
     def effects(self, card: Card) -> list[str]:
         """Of playing this card now: one for each rule that fires."""
+        return [rule.kind for rule in self.rules_fired(card)]
+
+    def rules_fired(self, card: Card) -> list[Rule]:
         top = self.top
         if top is None:
             return []
         return [
-            rule.kind
+            rule
             for rule in self.rules
             if rule.kind in rule_grammar.EFFECTS and rule.fires(card, top)
         ]
@@ -157,18 +162,34 @@ class Bartok(InventingRules[BartokSettings]):
         elif action == BARTOK:
             self.add_to_pile()
         else:
-            self.foul('"Bartok" was not said')
+            self.foul('"Bartok" was not said', 'the last card but one needs the call "Bartok"')
 
     def judge(self, named: Card) -> None:
         self.named = named
         if not self.playable([named], self.top):
-            self.foul("that card is not eligible")
+            self.foul("that card is not eligible", self.fault_of(named))
         elif len(self.hand) != 1 or not self.settings.fouls:
             self.add_to_pile()
 
-    def foul(self, reason: str) -> None:
+    def fault_of(self, card: Card) -> str:
+        """Why it may not be played."""
+        assert self.top is not None
+        for rule in self.rules:
+            if rule.kind in rule_grammar.FORBIDDING and rule.fires(card, self.top):
+                return rule.meaning
+        return f"it has neither the suit nor the rank of {self.top}"
+
+    def foul(self, stored: str, why: str) -> None:
         assert self.laid is not None
-        self.announce(f"Foul: {reason}. Player {self.player} takes it back with a penalty card.")
+        self.announce(
+            says(
+                "Foul with {card}: {why}. {Who} [takes|take] it back with a penalty card.",
+                f"Foul: {stored}. Player {self.player} takes it back with a penalty card.",
+                who=self.player,
+                card=self.laid,
+                why=why,
+            )
+        )
         self.pick_up(self.player, self.laid)
         self.laid = self.named = None
         self.deal_out(self.player, 1, self.neighbour(int(self.settings.foul_ends_turn)))
@@ -176,7 +197,8 @@ class Bartok(InventingRules[BartokSettings]):
     def add_to_pile(self) -> None:
         assert self.laid is not None
         assert self.named is not None
-        effects = self.effects(self.named)
+        fired = self.rules_fired(self.named)
+        effects = [rule.kind for rule in fired]
         self.discards, self.top = (*self.discards, self.laid), self.named
         self.laid = self.named = None
         if not self.hand:
@@ -185,8 +207,19 @@ class Bartok(InventingRules[BartokSettings]):
         self.direction *= (-1) ** effects.count("reverse")
         follower = self.neighbour(0 if "again" in effects else 1 + effects.count("skip"))
         if effects:
-            self.announce(f"Rules fire: {', '.join(effects)}. Player {follower} is next.")
-        self.deal_out(self.neighbour(), effects.count("feed"), follower)
+            self.announce(
+                says(
+                    "By the rules, {why}. {Who} [is|are] next.",
+                    f"Rules fire: {', '.join(effects)}. Player {follower} is next.",
+                    who=follower,
+                    why=", and ".join([rule.meaning for rule in fired]),
+                )
+            )
+        if fed := effects.count("feed"):
+            self.remark(
+                "{Who} must draw {count}.", who=self.neighbour(), count=counted(fed, "card")
+            )
+        self.deal_out(self.neighbour(), fed, follower)
 
     def neighbour(self, steps: int = 1) -> int:
         return self.seat_after(self.player, steps * self.direction)
@@ -207,6 +240,11 @@ class Bartok(InventingRules[BartokSettings]):
             # Not the card itself, which may be hidden.
             return f"name {rule_grammar.CARDS[action - NAME].pretty}"
         return {DRAW: "draw", BARTOK: "say Bartok", SILENT: "stay silent"}[action]
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and NAME <= action < BARTOK:
+            return f"play the joker as {rule_grammar.CARDS[action - NAME].pretty}"
+        return super().wording(player, action)
 
     def touches(self, action: int) -> Cards:
         return (ALL_CARDS[action - PLAY],) if PLAY <= action < NAME else ()

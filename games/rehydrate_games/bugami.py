@@ -22,10 +22,13 @@ from rehydrate_games.parts import (
     TrickRules,
     Zone,
     ace_down,
+    counted,
+    joined,
     one,
     one_of,
     register,
     replaced,
+    says,
     whole_number,
 )
 
@@ -140,8 +143,11 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
         self.bids = replaced(self.bids, self.player, action - BID)
         self.pass_turn()
         if not self.is_bidding:
-            bids = [f"player {p} {BID_WORDS[self.bid_of(p)]}" for p in range(len(self.bids))]
-            self.announce(f"The bids: {', '.join(bids)}.")
+            bids = [
+                says("{who} {bid}", who=p, bid=BID_WORDS[self.bid_of(p)])
+                for p in range(len(self.bids))
+            ]
+            self.announce(says("The bids: {bids}.", bids=joined(bids, ", ")))
 
     def bid_of(self, player: int) -> int:
         bid = self.bids[player]
@@ -152,7 +158,7 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
         self.tricks = replaced(self.tricks, winner, self.tricks[winner] + 1)
         self.take(winner, self.last_trick)
         if self.hand:
-            self.announce(f"Player {winner} takes the trick.")
+            self.announce(says("{Who} [takes|take] the trick.", who=winner))
             return
         self.expose(self.settings.players)
         self.take(winner, leftovers := self.hands[-1])
@@ -161,8 +167,24 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
             self.settings.points(self.bid_of(player), tricks, self.taken[player])
             for player, tricks in enumerate(self.tricks)
         ]
-        news = f"Player {winner} takes the last trick{also}."
-        self.end_round(points, f"{news} The deal scores {', '.join(map(str, points))}.")
+        news = says("{Who} [takes|take] the last trick{also}.", who=winner, also=also)
+        each = joined([self.score_in_words(player, n) for player, n in enumerate(points)])
+        scores = says("{each}", f"The deal scores {', '.join(map(str, points))}.", each=each)
+        self.end_round(points, joined([news, scores]))
+
+    def score_in_words(self, player: int, points: int) -> str:
+        bid, tricks, taken = self.bid_of(player), self.tricks[player], self.taken[player]
+        if tricks in (0, self.settings.hand_size):
+            why = "every trick" if tricks else "a misere" if bid == MISERE else "no trick"
+        elif bid == MISERE and self.settings.failed_misere == "zero":
+            why = "a failed misere"
+        else:
+            bugs = max(taken) if bid == MISERE else taken[bid]
+            sum_ = (
+                f"{counted(bugs, 'bug')} (10 x {tricks} / {bugs})" if bugs else "no bug (20 each)"
+            )
+            why = f"{counted(tricks, 'trick')} and {sum_}"
+        return says("{Who} [scores|score] {points} for {why}.", who=player, points=points, why=why)
 
     def take(self, player: int, cards: Cards) -> None:
         taken = list(self.taken[player])
@@ -209,7 +231,9 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
         facts = [self.trick_fact(), self.round_fact()]
         for player, (tricks, taken) in enumerate(zip(self.tricks, self.taken, strict=True)):
             bid = None if self.hides_bid(player, viewer) else self.bids[player]
-            facts.append(Fact(f"Player {player}", tricks, _standing(bid, tricks, taken)))
+            facts.append(
+                Fact(f"Player {player}", tricks, _standing(bid, tricks, taken)).of(player, "")
+            )
             facts.append(Fact(f"Bid {player}", 0 if bid is None else bid + 1, ""))
             facts += [Fact(f"{SUIT_WORDS[s]} {player}", taken[s], "") for s in range(4)]
         return facts
@@ -223,5 +247,5 @@ class Bugami(Rounds[BugamiSettings], TrickRules[BugamiSettings]):
 def _standing(bid: int | None, tricks: int, taken: Sequence[int]) -> str:
     if bid is None:
         return ""
-    bugs = "" if bid == MISERE else f", {taken[bid]} bug{'s' * (taken[bid] != 1)}"
-    return f"{BID_WORDS[bid]}: {tricks} trick{'s' * (tricks != 1)}{bugs}"
+    bugs = "" if bid == MISERE else f", {counted(taken[bid], 'bug')}"
+    return f"{BID_WORDS[bid]}: {counted(tricks, 'trick')}{bugs}"

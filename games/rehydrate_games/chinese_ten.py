@@ -18,11 +18,11 @@ from rehydrate_games.parts import (
     RehydrateError,
     Zone,
     card_named,
-    join_cards,
     one_of,
     register,
     replaced,
     result_in_words,
+    says,
     whole_number,
     without_all,
 )
@@ -152,7 +152,11 @@ class ChineseTen(HandRules[ChineseTenSettings]):
         points = sum([self.settings.points[card] for card in cards])
         self.claimed += cards
         self.scores = replaced(self.scores, player, self.scores[player] + points)
-        self.announce(f"Player {player} claims {join_cards(cards, ' ')} for {points}.")
+        self.announce(
+            says(
+                "{Who} [claims|claim] {cards} for {points}.", who=player, cards=cards, points=points
+            )
+        )
 
     def go_on(self) -> None:
         self.has_turned_up = not self.has_turned_up
@@ -164,7 +168,7 @@ class ChineseTen(HandRules[ChineseTenSettings]):
             self.finish(RETURNS[self.settings.returns](self.scores), result_in_words(self.scores))
 
     def receive(self, cards: Cards) -> None:
-        self.announce(f"Player {self.player} turns up {cards[0]}.")
+        self.announce(says("{Who} [turns|turn] up {cards}.", who=self.player, cards=cards))
         self.fish_with(*cards)
 
     def label(self, action: int) -> str:

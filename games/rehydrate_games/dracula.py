@@ -28,6 +28,7 @@ from rehydrate_games.parts import (
     one_of,
     register,
     replaced,
+    says,
     whole_number,
 )
 
@@ -37,6 +38,11 @@ LINES = (((0, 1, 2), (3, 4, 5), (6, 7, 8)), ((0, 3, 6), (1, 4, 7), (2, 5, 8)))
 NEIGHBOURS = tuple(
     [other for other in range(CELLS) if math.dist(divmod(cell, 3), divmod(other, 3)) == 1]
     for cell in range(CELLS)
+)
+CELL_WORDS = (
+    *("top left", "top middle", "top right"),
+    *("middle left", "centre", "middle right"),
+    *("bottom left", "bottom middle", "bottom right"),
 )
 FACE_UP_CELLS = (4, 1, 3, 5, 7, 0, 8)
 
@@ -154,7 +160,12 @@ class Dracula(Rounds[DraculaSettings], HandRules[DraculaSettings]):
         points = [max(line_scores(self.grid, player)) for player in (ROWS, COLUMNS)]
         rows = " / ".join(" ".join(str(self.grid[cell]) for cell in row) for row in LINES[ROWS])
         news = f"The best row of {rows} scores {points[ROWS]} for player 0"
-        self.end_round(points, f"{news}, and the best column {points[COLUMNS]} for player 1.")
+        stored = f"{news}, and the best column {points[COLUMNS]} for player 1."
+        told = "{Who's} best row scores {row}, and {whom's} best column scores {column}."
+        self.end_round(
+            points,
+            says(told, stored, who=ROWS, whom=COLUMNS, row=points[ROWS], column=points[COLUMNS]),
+        )
 
     def next_round(self) -> None:
         self.discards += tuple([card for card in self.grid if card is not None])
@@ -173,6 +184,11 @@ class Dracula(Rounds[DraculaSettings], HandRules[DraculaSettings]):
 
     def label(self, action: int) -> str:
         return f"{ALL_CARDS[action // CELLS]} on {action % CELLS}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0:
+            return super().wording(player, action)
+        return f"put {ALL_CARDS[action // CELLS]} at the {CELL_WORDS[action % CELLS]}"
 
     def touches(self, action: int) -> Cards:
         return (ALL_CARDS[action // CELLS],)
@@ -196,7 +212,10 @@ class Dracula(Rounds[DraculaSettings], HandRules[DraculaSettings]):
         for player, name in enumerate(("Rows", "Columns")):
             scores = line_scores(self.grid, player)
             whose = "yours" if player == viewer else f"player {player}'s"
-            facts.append(Fact(name, max(scores), f"{', '.join(map(str, scores))} ({whose})"))
+            lines = ", ".join(map(str, scores))
+            facts.append(
+                Fact(name, max(scores), f"{lines} ({whose})").of_each(name, {player: lines})
+            )
         return facts
 
     def prompt(self) -> str:

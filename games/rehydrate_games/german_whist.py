@@ -20,6 +20,7 @@ from rehydrate_games.parts import (
     register,
     replaced,
     result_in_words,
+    says,
     whole_number,
 )
 
@@ -80,14 +81,16 @@ class GermanWhist(TrickRules[GermanWhistSettings]):
     def take_trick(self, winner: int) -> None:
         if self.prize:
             (card,), self.prize = self.prize, ()
-            self.announce(f"Player {winner} takes {card}.")
+            told = "{Who} [wins|win] the trick and [takes|take] {card}."
+            self.announce(says(told, f"Player {winner} takes {card}.", who=winner, card=card))
             self.pick_up(winner, card)
             self.draw_to(1 - winner, 1, GermanWhist.turn_up)
             return
         self.scores = replaced(self.scores, winner, self.scores[winner] + 1)
         if self.hand:
-            self.announce(f"Player {winner} scores the trick.")
+            self.announce(says("{Who} [scores|score] the trick.", who=winner))
         else:
+            self.remark("{Who} [scores|score] the last trick.", who=winner)
             self.finish(RETURNS[self.settings.returns](self.scores), result_in_words(self.scores))
 
     def turn_up(self) -> None:

@@ -5,6 +5,7 @@ import dataclasses
 from rehydrate_games.parts import (
     ALL_CARDS,
     About,
+    Card,
     Cards,
     Fact,
     Limits,
@@ -12,10 +13,12 @@ from rehydrate_games.parts import (
     RummyRules,
     Spot,
     Zone,
+    joined,
     melds,
     register,
     replaced,
     rummy,
+    says,
     whole_number,
 )
 
@@ -34,6 +37,7 @@ class GinRummySettings(RummiesSettings):
     gin_safe: bool = False
     wall: int = whole_number(2, 0, 48)
     min_meld: int = whole_number(3, 2, 3)
+    discard_taken: bool = False
 
     @property
     def shortest(self) -> int:
@@ -71,10 +75,14 @@ class GinRummy(RummyRules[GinRummySettings]):
 
     has_knocked: bool
     melds: tuple[int, ...]  # that the knocker has laid
+    defence: tuple[int, tuple[int, ...], int] | None = None  # the other hand's counted Layout
 
     def shuffle_and_deal(self) -> None:
-        self.has_knocked, self.melds = False, ()
+        self.has_knocked, self.melds, self.defence = False, (), None
         super().shuffle_and_deal()
+
+    def discardable(self) -> list[Card]:
+        return list(self.hand) if self.settings.discard_taken else super().discardable()
 
     def is_low(self, hand: int) -> bool:
         return melds.deadwood(hand, self.settings.min_meld) < self.settings.knock_below
@@ -115,21 +123,31 @@ class GinRummy(RummyRules[GinRummySettings]):
         self.lay_open(other)
         own, held = melds.pips(melds.meld_mask(self.hand)), melds.meld_mask(self.hands[other])
         is_safe = settings.gin_safe and not own
-        theirs, laid, laid_off = melds.best_layout(
-            held, () if is_safe else self.melds, settings.min_meld
-        )
+        self.defence = melds.best_layout(held, () if is_safe else self.melds, settings.min_meld)
+        theirs, laid, laid_off = self.defence
         if own < theirs or is_safe:
             winner, points = knocker, theirs - own + (0 if own else settings.gin_bonus)
             reason = "the knock" if own else "gin"
         else:
             winner, points, reason = other, own - theirs + settings.undercut_bonus, "the undercut"
         kept = held - sum(laid) - laid_off
-        steps = [f"melds {melds.named(*laid)}"] * bool(laid)
-        steps += [f"lays off {melds.named(laid_off)}"] * bool(laid_off)
-        steps += [f"keeps {melds.named(kept) or 'nothing'}"]
-        news = (
-            f"Player {other} {'; '.join(steps)}. That is {theirs} against {own}. "
-            f"Player {winner} scores {points} for {reason}."
+        steps = [("[melds|meld]", melds.named(*laid)), ("[lays|lay] off", melds.named(laid_off))]
+        steps += [("[keeps|keep]", melds.named(kept) or "nothing")]
+        done = [says(f"{verb} {{cards}}", who=other, cards=cards) for verb, cards in steps if cards]
+        bonus = settings.undercut_bonus if winner == other else settings.gin_bonus * (not own)
+        count = f"That is {theirs} against {own}."
+        told = "That is {theirs} in deadwood, against {whom's} {own}."
+        why = f"{reason}: a difference of {points - bonus}" + f" and a bonus of {bonus}" * bool(
+            bonus
+        )
+        news = says(
+            "{Whom} {done}. {count} {Who} [scores|score] {points} for {why}.",
+            who=winner,
+            whom=other,
+            done=joined(done, "; "),
+            count=says(told, count, theirs=theirs, whom=knocker, own=own),
+            points=points,
+            why=says("{why}", reason, why=why),
         )
         self.end_round(replaced((0, 0), winner, points), news)
 
@@ -146,6 +164,13 @@ class GinRummy(RummyRules[GinRummySettings]):
             return f"knock {ALL_CARDS[action - KNOCK]}"
         return "done" if action == DONE else f"meld {melds.named(self.meld_of(action))}"
 
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and KNOCK <= action <= DONE:
+            return (
+                "count the hands" if action == DONE else f"knock with {ALL_CARDS[action - KNOCK]}"
+            )
+        return super().wording(player, action)
+
     def touches(self, action: int) -> Cards:
         if action < KNOCK:
             return super().touches(action)
@@ -160,6 +185,23 @@ class GinRummy(RummyRules[GinRummySettings]):
 
     def zones(self) -> list[Zone]:
         return [*self.pile_zones(), Zone("Knock", rummy.spread_out(self.melds)), *self.hand_zones()]
+
+    def screen_zones(self) -> list[Zone]:
+        """Once the hands are counted, each is laid out in its parts."""
+        if self.defence is None:
+            return self.zones()
+        zones, (_, laid, laid_off) = self.pile_zones(), self.defence
+        for player, hand in enumerate(map(melds.meld_mask, self.hands)):
+            own, off = (self.melds, 0) if player == self.player else (laid, laid_off)
+            parts = {
+                "Melds": rummy.spread_out(own),
+                "Laid off": melds.cards_of(off),
+                "Deadwood": melds.cards_of(hand & ~sum(own) & ~off),
+            }
+            zones += [
+                Zone(name, cards, owner=player, optional=True) for name, cards in parts.items()
+            ]
+        return zones
 
     def facts(self, viewer: int | None) -> list[Fact]:
         target = self.settings.target

@@ -20,11 +20,13 @@ from rehydrate_games.parts import (
     Suit,
     Zone,
     join_cards,
+    joined,
     one_of,
     parse_cards,
     register,
     replaced,
     result_in_words,
+    says,
     whole_number,
     without,
 )
@@ -140,6 +142,7 @@ class Gops(SimultaneousRules[GopsSettings]):
     hands: tuple[Values, ...] = ()
     prizes: Values = ()  # face down, in the order of `deal` if there is one
     upturned = 0  # the prize on offer, or 0 between rounds
+    last_bids: Values = ()
 
     def set_up(self, piles: list[Cards]) -> None:
         self.hands, self.prizes = self.settings.first_hands, self.settings.first_prizes
@@ -170,19 +173,19 @@ class Gops(SimultaneousRules[GopsSettings]):
         last_bids = [hand[0] for hand in self.hands]
         shown = " and ".join(card.name for card in map(card_of, SUITS, last_bids))
         self.happen(self.prizes[0] - 1)
-        news += f" The last bids are {shown}. {self.settle(last_bids)}"
+        last = [news, f"The last bids are {shown}.", self.settle(last_bids)]
         returns = RETURNS[self.settings.returns](self.scores)
-        self.finish(returns, f"{news} {result_in_words(self.scores)}")
+        self.finish(returns, joined([*last, result_in_words(self.scores)]))
 
     def settle(self, bids: list[int]) -> str:
         """Spend the bids and award the prize. Returns the news of it."""
-        prize, self.upturned = self.upturned, 0
+        prize, self.upturned, self.last_bids = self.upturned, 0, tuple(bids)
         self.hands = tuple(map(without, self.hands, bids))
         if bids.count(max(bids)) > 1:
             return f"A tie: {card_of(PRIZE_SUIT, prize)} is thrown away."
         taker = bids.index(max(bids))
         self.scores = replaced(self.scores, taker, self.scores[taker] + prize)
-        return f"Player {taker} takes {card_of(PRIZE_SUIT, prize)}."
+        return says("{Who} [takes|take] {card}.", who=taker, card=card_of(PRIZE_SUIT, prize))
 
     def chance_action(self, order: Cards) -> int:
         face_down = cards_of(PRIZE_SUIT, self.prizes)
@@ -193,6 +196,11 @@ class Gops(SimultaneousRules[GopsSettings]):
 
     def label_of(self, player: int, action: int) -> str:
         return f"{card_of(SUITS[player], action + 1)} bids {action + 1}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player == CHANCE:
+            return f"The prize is {card_of(PRIZE_SUIT, action + 1)}."
+        return f"bid {card_of(SUITS[player], action + 1)}"
 
     def touches_of(self, player: int, action: int) -> Cards:
         return (card_of(SUITS[player], action + 1),)
@@ -206,6 +214,11 @@ class Gops(SimultaneousRules[GopsSettings]):
                 for seat, hand in enumerate(self.hands)
             ),
         ]
+
+    def screen_zones(self) -> list[Zone]:
+        bids = tuple(map(card_of, SUITS, self.last_bids))
+        tokens = tuple((seat, seat) for seat in range(len(bids)))
+        return [Zone("Last bids", bids, tokens=tokens, optional=True), *self.zones()]
 
     def prompt(self) -> str:
         return f"Bid for {card_of(PRIZE_SUIT, self.upturned)}."

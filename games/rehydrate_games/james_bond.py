@@ -23,9 +23,11 @@ from rehydrate_games.parts import (
     ace_up,
     join_cards,
     only,
+    ordinal,
     rank_kind,
     register,
     replaced,
+    says,
     whole_number,
     without,
 )
@@ -157,6 +159,11 @@ class JamesBond(RealTime[JamesBondSettings]):
             return "swap {} for {}".format(*SWAPS[action])
         return "wait" if action == WAIT else f"pick {action - FIRST_PICK}"
 
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and FIRST_PICK <= action < FIRST_SWAP:
+            return f"pick up the {ordinal(action - FIRST_PICK)} pile"
+        return super().wording(player, action)
+
     def targets(self, action: int) -> tuple[Spot, ...]:
         """A swap names its pile, since the player's other piles may show the same rank."""
         held = self.held[self.player]
@@ -174,7 +181,8 @@ class JamesBond(RealTime[JamesBondSettings]):
         size, (owner, number) = self.settings.suits, divmod(pile, self.settings.goal)
         captions = (*(card.name for card in self.followed[pile]), *("??",) * size)[:size]
         cards = self.hands[pile] or (Blank.FACE_DOWN,) * size
-        return Zone(f"Pile {number}", cards, self.who_sees_hand(pile), owner, size, captions)
+        name = says("{place} pile", f"Pile {number}", place=ordinal(number))
+        return Zone(name, cards, self.who_sees_hand(pile), owner, size, captions)
 
     def facts(self, viewer: int | None) -> list[Fact]:
         facts = []
@@ -183,7 +191,10 @@ class JamesBond(RealTime[JamesBondSettings]):
             text = "nothing" if pile is None else f"pile {number}"
             if pile is not None and viewer == player:
                 text += f": {join_cards(self.hands[pile], ' ')}"
-            facts.append(Fact(f"Held by player {player}", number + 1, text))
+            held = {player: "nothing" if pile is None else f"the {ordinal(number)} pile"}
+            facts.append(
+                Fact(f"Held by player {player}", number + 1, text).of_each("Holding", held)
+            )
         return facts + self.clock_facts()
 
     def prompt(self) -> str:
@@ -191,4 +202,6 @@ class JamesBond(RealTime[JamesBondSettings]):
             return f"Pick up one of your piles, {self.or_wait()}."
         number = pile % self.settings.goal
         other = " pick another pile," if self.settings.goal > 1 else ""
-        return f"Swap a card of pile {number} for one of the row,{other} {self.or_wait()}."
+        pile_words = says("your {place} pile", f"pile {number}", place=ordinal(number))
+        rest = f"{other} {self.or_wait()}"
+        return says("Swap a card of {pile} for one of the row,{rest}.", pile=pile_words, rest=rest)

@@ -22,11 +22,13 @@ from rehydrate_games.parts import (
     Settings,
     Spot,
     Zone,
+    joined,
     named_ranks,
     one_of,
     rank_plural,
     register,
     replaced,
+    says,
     whole_number,
     win_shares,
     without,
@@ -261,11 +263,11 @@ class LastManStanding(Rules[LastManStandingSettings]):
         here = self.tokens[self.player]
         assert here is not None
         if cell in self.tokens and self.settings.capture == "lose":
-            self.put_out(self.player, "walks into a token")
+            self.put_out(self.player, "[walks|walk] into a token")
             self.end_turn()
             return
         if cell in self.tokens:
-            self.put_out(self.tokens.index(cell), "is captured")
+            self.put_out(self.tokens.index(cell), "[is|are] captured")
         self.tokens = replaced(self.tokens, self.player, cell)
         if self.final_returns:
             return
@@ -278,7 +280,7 @@ class LastManStanding(Rules[LastManStandingSettings]):
         card = self.in_question = self.card_on(cell)
         self.board = replaced(self.board, cell, None)
         if cell in self.tokens:
-            self.put_out(self.tokens.index(cell), f"falls with {card}")
+            self.put_out(self.tokens.index(cell), f"[falls|fall] with {card}")
         if self.redeal_pile and card.rank == self.redeal_pile[0].rank:
             self.redeal_pile = tuple(sorted((*self.redeal_pile, card)))
         elif self.settings.collect:
@@ -316,12 +318,16 @@ class LastManStanding(Rules[LastManStandingSettings]):
         self.end_turn()
 
     def put_out(self, player: int, reason: str) -> None:
-        self.tokens, news = replaced(self.tokens, player, None), f"Player {player} {reason}."
+        self.tokens, news = (
+            replaced(self.tokens, player, None),
+            says(f"{{Who}} {reason}.", who=player),
+        )
         if len(self.still_in) > 1:
-            self.announce(f"{news} They are out.")
+            self.announce(joined([news, says("{Who} [is|are] out.", "They are out.", who=player)]))
         else:
             standing = [cell is not None for cell in self.tokens]
-            self.finish(win_shares(standing), f"{news} Player {self.still_in[0]} wins.")
+            result = says("{Who} [wins|win].", who=self.still_in[0])
+            self.finish(win_shares(standing), joined([news, result]))
 
     def end_turn(self) -> None:
         if not self.final_returns:
@@ -347,6 +353,11 @@ class LastManStanding(Rules[LastManStandingSettings]):
         if (here := self.tokens[self.player]) is None:
             return f"start on {card}"
         return f"{'go' if action - GO in self.settings.neighbours[here] else 'jump'} to {card}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and action >= PLACE:
+            return f"place {self.in_question} on {self.settings.cell_names[action - PLACE]}"
+        return super().wording(player, action)
 
     def touches(self, action: int) -> Cards:
         if action < PICK:

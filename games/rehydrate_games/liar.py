@@ -24,6 +24,7 @@ from rehydrate_games.parts import (
     rank_plural,
     register,
     replaced,
+    says,
     sole_winner,
     whole_number,
     without,
@@ -152,6 +153,7 @@ class Liar(Rules[LiarSettings]):
             kind, card = self.settings.kind_and_card(action)
             if kind == GUESS:
                 right = card in self.hidden
+                self.remark("The hidden card is {cards}.", cards=self.hidden)
                 self.end(mover_wins=right, reason=f"the guess was {'right' if right else 'wrong'}")
                 return
             self.hands = replaced(self.hands, self.player, without(self.hands[self.player], card))
@@ -170,11 +172,18 @@ class Liar(Rules[LiarSettings]):
             lied = self.lies_told[answerer] > 0
         else:
             lied = self.answer != self.count_asked(self.hands[answerer])
+        truth = self.count_asked(self.hands[answerer])
+        self.remark(
+            "{Who} said {said}, and [holds|hold] {truth}.",
+            who=answerer,
+            said=self.answer,
+            truth=truth,
+        )
         self.end(mover_wins=lied, reason=f"the challenge found {'a' if lied else 'no'} lie")
 
     def end(self, mover_wins: bool, reason: str) -> None:
         winner = self.player if mover_wins else 1 - self.player
-        self.finish(sole_winner(winner), f"Player {winner} wins: {reason}.")
+        self.finish(sole_winner(winner), says("{Who} [wins|win]: {why}.", who=winner, why=reason))
 
     def label(self, action: int) -> str:
         if action < SAY:
@@ -185,6 +194,13 @@ class Liar(Rules[LiarSettings]):
         return (
             f"guess {card.name}" if kind == GUESS else f"lay {card.name} ask {subject(kind, card)}"
         )
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and action >= FIRST_CARD_ACTION:
+            kind, card = self.settings.kind_and_card(action)
+            if kind != GUESS:
+                return f"lay {card} and ask for {subject(kind, card)}"
+        return super().wording(player, action)
 
     def touches(self, action: int) -> Cards:
         return (self.settings.kind_and_card(action)[1],) if action >= FIRST_CARD_ACTION else ()

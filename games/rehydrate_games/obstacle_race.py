@@ -32,6 +32,7 @@ from rehydrate_games.parts import (
     register,
     replaced,
     result_in_words,
+    says,
     shuffled,
     whole_number,
     without,
@@ -147,6 +148,8 @@ class ObstacleRace(Rules[ObstacleRaceSettings]):
         players=range(2, 7),
     )
 
+    ignores_suits = True
+
     leftovers: Cards = ()
     played: tuple[int, ...] = ()  # the actions so far
     total = 0
@@ -181,8 +184,8 @@ class ObstacleRace(Rules[ObstacleRaceSettings]):
         self.played += (action,)
         if points := points_for(self.total, STEPS[action]):
             self.scores = replaced(self.scores, player, self.scores[player] + points)
-            deed = "lands on an obstacle" if points > 0 else "jumps an obstacle"
-            self.announce(f"Player {player} {deed}: {points:+}.")
+            deed = "[lands|land] on" if points > 0 else "[jumps|jump]"
+            self.announce(says(f"{{Who}} {deed} an obstacle: {points:+}.", who=player))
         self.total = moved(self.total, STEPS[action])
         self.pass_turn()
         if not self.hands[self.player]:
@@ -193,6 +196,12 @@ class ObstacleRace(Rules[ObstacleRaceSettings]):
 
     def label(self, action: int) -> str:
         return LABELS[action]
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0:
+            return super().wording(player, action)
+        card, total = LABELS[action].split()[0], moved(self.total, STEPS[action])
+        return f"play {'an' if card in ('8', 'ace') else 'a'} {card} to make {total}"
 
     def touches(self, action: int) -> Cards:
         return tuple([card for card in self.hands[self.player] if card.rank == RANKS[action]][:1])

@@ -24,6 +24,7 @@ from rehydrate_games.parts import (
     register,
     replaced,
     result_in_words,
+    says,
     whole_number,
     without,
 )
@@ -92,6 +93,7 @@ class Ohio(Rules[OhioSettings]):
     table: Cards
     ceiling: int  # a number must be below this
     passed: tuple[bool, ...]
+    last_won: tuple[int, Cards] = (0, ())
 
     def packets(self) -> list[Packet]:
         return []
@@ -136,15 +138,24 @@ class Ohio(Rules[OhioSettings]):
     def win_round(self) -> None:
         pot = self.pot
         self.scores = replaced(self.scores, self.player, self.scores[self.player] + pot)
-        self.announce(f"Player {self.player} takes the table for {pot}.")
+        self.announce(says("{Who} [takes|take] the table for {pot}.", who=self.player, pot=pot))
+        self.last_won = self.player, self.table
         self.clear_table()
         if not all(self.hands):
-            costs = map(self.settings.cost_of_holding, self.hands)
+            costs = list(map(self.settings.cost_of_holding, self.hands))
+            for player, cost in enumerate(costs):
+                if cost:
+                    self.remark(
+                        "{Who} [loses|lose] {cost} for cards still held.", who=player, cost=cost
+                    )
             self.scores = tuple([won - cost for won, cost in zip(self.scores, costs, strict=True)])
             self.finish(RETURNS[self.settings.returns](self.scores), result_in_words(self.scores))
 
     def label(self, action: int) -> str:
         return "pass" if action == PASS else CARDS[self.player][action].name
+
+    def wording(self, player: int, action: int) -> str:
+        return "pass" if action == PASS else f"play {self.label(action)}"
 
     def touches(self, action: int) -> Cards:
         return () if action == PASS else (CARDS[self.player][action],)
@@ -153,11 +164,17 @@ class Ohio(Rules[OhioSettings]):
         hands = [Zone("Hand", hand, owner=player) for player, hand in enumerate(self.hands)]
         return [Zone("Table", self.table), *hands]
 
+    def screen_zones(self) -> list[Zone]:
+        winner, cards = self.last_won
+        return [Zone(says("Won by {who}", who=winner), cards, optional=True), *self.zones()]
+
     def facts(self, viewer: int | None) -> list[Fact]:
         out = [player for player, passed in enumerate(self.passed) if passed]
         return [
             Fact("Table is worth", self.pot, str(self.pot) if self.table else ""),
-            Fact("Passed", mask_of(out), ", ".join(f"player {p}" for p in out)),
+            Fact("Passed", mask_of(out), ", ".join(f"player {p}" for p in out)).of_each(
+                "", dict.fromkeys(out, "passed")
+            ),
             Fact("Ceiling", self.ceiling, ""),  # the prompt puts it in words
         ]
 

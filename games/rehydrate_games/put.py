@@ -14,11 +14,13 @@ from rehydrate_games.parts import (
     RehydrateError,
     Settings,
     Zone,
+    joined,
     named_ranks,
     one_of,
     rank_kind,
     register,
     replaced,
+    says,
     sole_winner,
     whole_number,
 )
@@ -157,7 +159,10 @@ class Put(HandRules[PutSettings]):
     def end_trick(self) -> None:
         (leader, led), (follower, reply) = self.played[-2:]
         self.player = follower if reply > led else leader
-        if reply != led:
+        if reply == led:
+            self.remark("The trick is tied.")
+        else:
+            self.remark("{Who} [wins|win] the trick.", who=self.player)
             self.tricks = replaced(self.tricks, self.player, self.tricks[self.player] + 1)
         margin, tricks_left = self.tricks[0] - self.tricks[1], len(self.hands[0])
         if abs(margin) > tricks_left:
@@ -169,22 +174,28 @@ class Put(HandRules[PutSettings]):
         if self.put_at is None:
             self.score_point(winner)
         else:
-            self.finish(sole_winner(winner), f"Player {winner} wins the put, and the game.")
+            self.finish(
+                sole_winner(winner), says("{Who} [wins|win] the put, and the game.", who=winner)
+            )
 
     def score_point(self, winner: int) -> None:
         self.scores = replaced(self.scores, winner, self.scores[winner] + 1)
         if self.scores[winner] == self.settings.target:
-            self.finish(sole_winner(winner), f"Player {winner} scores a point and wins the game.")
+            news = says("{Who} [scores|score] a point and [wins|win] the game.", who=winner)
+            self.finish(sole_winner(winner), news)
         else:
-            self.next_hand(f"Player {winner} scores a point.")
+            self.next_hand(says("{Who} [scores|score] a point.", who=winner))
 
     def next_hand(self, news: str) -> None:
         if self.shuffles == self.settings.max_hands:
             self.hit_limit = True
             first, second = self.scores
             returns = tuple(n / self.settings.target for n in (first - second, second - first))
-            self.finish(returns, f"{news} That was the last hand: it ends {first}-{second}.")
+            self.finish(
+                returns, joined([news, f"That was the last hand: it ends {first}-{second}."])
+            )
             return
+        self.show_round()
         self.announce(news)
         self.played, self.tricks = (), (0, 0)
         self.put_at, self.answering = None, False
@@ -213,7 +224,7 @@ class Put(HandRules[PutSettings]):
         point = f"a point, in a game to {self.settings.target}"
         return [
             Fact("Deal", self.shuffles, f"{self.shuffles} of at most {self.settings.max_hands}"),
-            Fact("Tricks", own - other, tricks),
+            Fact("Tricks", own - other, tricks).of_each("Tricks", dict(enumerate(self.tricks))),
             Fact("At stake", stake, "the game" if stake == 2 else point),
             # The prompt puts this in words.
             Fact("Led", 0 if self.is_leading else self.played[-1][1] + 1, ""),

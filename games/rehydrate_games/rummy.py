@@ -8,14 +8,17 @@ from rehydrate_games.parts import (
     Cards,
     Fact,
     Limits,
+    Move,
     RummiesSettings,
     RummyRules,
+    Sequel,
     Spot,
     Zone,
     melds,
     register,
     replaced,
     rummy,
+    says,
     whole_number,
 )
 
@@ -155,9 +158,16 @@ class Rummy(RummyRules[RummySettings]):
         for player, hand in enumerate(map(melds.meld_mask, self.hands)):
             if hand:
                 self.lay_open(player)
-                self.announce(f"Player {player} is left with {melds.named(hand)}.")
+                stored = f"Player {player} is left with {melds.named(hand)}."
+                told, cards = (
+                    "{Who} [is|are] left with {cards}, worth {pips}.",
+                    melds.cards_of(hand),
+                )
+                self.announce(says(told, stored, who=player, cards=cards, pips=melds.pips(hand)))
                 points += melds.pips(hand)
-        news = f"Player {self.player} goes out and scores {points}."
+        news = says(
+            "{Who} [goes|go] out and [scores|score] {points}.", who=self.player, points=points
+        )
         self.end_round(replaced((0,) * self.settings.players, self.player, points), news)
 
     def label(self, action: int) -> str:
@@ -167,6 +177,30 @@ class Rummy(RummyRules[RummySettings]):
         if action < LAY_ON_SET:
             return f"meld {cards}"
         return f"lay {cards} on {'set' if action < LAY_ON_RUN else 'run'}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and action >= LAY_ON_SET:
+            return (
+                f"lay off {self.touches(action)[0]} on a {'set' if action < LAY_ON_RUN else 'run'}"
+            )
+        return super().wording(player, action)
+
+    def sequels(self) -> list[Sequel]:
+        """A meld of more than three cards is its first three, and then lay-offs."""
+        held = melds.melds_in(melds.meld_mask(self.hand)) if self.has_drawn else []
+        found = []
+        for meld in [meld for meld in held if meld.bit_count() > 3]:
+            cards, position = melds.cards_of(meld), self
+            first = MELD + THREES.index(melds.meld_mask(cards[:3]))
+            rest = [(LAY_ON_SET if melds.is_set(meld) else LAY_ON_RUN) + card for card in cards[3:]]
+            for action in (first, *rest):
+                if action not in position.legal_actions():
+                    break
+                position = position.child(action)
+            else:
+                move = Move(first, f"meld {melds.named(meld)}", cards, self.targets(first))
+                found.append(Sequel(move, tuple(rest)))
+        return found
 
     def touches(self, action: int) -> Cards:
         return super().touches(action) if action < MELD else melds.cards_of(cards_laid(action))

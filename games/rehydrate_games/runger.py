@@ -27,6 +27,7 @@ from rehydrate_games.parts import (
     Rounds,
     Spot,
     Zone,
+    joined,
     margins,
     mask_of,
     next_among,
@@ -34,6 +35,7 @@ from rehydrate_games.parts import (
     players_who,
     register,
     replaced,
+    says,
     tally_facts,
     whole_number,
     without,
@@ -203,10 +205,14 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
             if not cancels(card, completed, self.threat[1]):
                 self.let_the_threat_win()
                 return
-            self.announce(f"Player {player} cancels the {self.threat[1].value}.")
+            self.announce(
+                says("{Who} [cancels|cancel] the {what}.", who=player, what=self.threat[1].value)
+            )
         self.threat = completed and (player, completed)
         if completed:
-            self.announce(f"Player {player} completes a {completed.value}.")
+            self.announce(
+                says("{Who} [completes|complete] a {what}.", who=player, what=completed.value)
+            )
         if not (self.settings.switch and card.rank == JOKER) or self.are_ladders_full:
             self.go_on()
         elif len(self.still_in) == 2:
@@ -216,7 +222,7 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
 
     def switch_with(self, other: int) -> None:
         self.is_switching = False
-        self.announce(f"Players {self.player} and {other} swap hands.")
+        self.announce(says("{Who} swap hands.", who=[self.player, other]))
         self.swap_hands(self.player, other)
         self.go_on()
 
@@ -226,7 +232,7 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
 
     def go_on(self) -> None:
         if len(self.still_in) == 1:
-            self.settle(self.still_in, f"Only player {self.still_in[0]} is left.")
+            self.settle(self.still_in, says("Only {who} [is|are] left.", who=self.still_in))
         elif not self.are_ladders_full:
             self.player = next_among(self.still_in, self.player)
         elif self.threat is not None:
@@ -234,8 +240,11 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
         else:
             totals = {player: self.settings.total(self.ladders[player]) for player in self.still_in}
             best = min(totals.values(), key=miss)
-            news = ", ".join(f"player {player} has {total}" for player, total in totals.items())
-            self.settle([p for p in totals if totals[p] == best], f"{news.capitalize()}.")
+            first, *rest = totals
+            each = [says("{Who} [has|have] {total}", who=first, total=totals[first])]
+            each += [says("{who} [has|have] {total}", who=p, total=totals[p]) for p in rest]
+            news = says("{each}.", each=joined(each, ", "))
+            self.settle([p for p in totals if totals[p] == best], news)
 
     def let_the_threat_win(self) -> None:
         assert self.threat is not None
@@ -244,26 +253,35 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
     def settle(self, best: Sequence[int], news: str) -> None:
         settings, is_won = self.settings, len(best) == 1
         self.opener = best[0] if is_won else self.opener
-        news += f" {players_who(best, 'wins the round', 'tie')}"
+        told = [news, players_who(best, "wins the round", "tie", "win the round")]
         if is_won and not settings.wagers:
             self.scores = replaced(self.scores, best[0], self.scores[best[0]] + 1)
         if not is_won and settings.carry_over and self.rounds_played + 1 < settings.rounds:
-            news += f" The pot of {self.pot} stays." * bool(self.pot)
+            told.append(f"The pot of {self.pot} stays." * bool(self.pot))
         elif self.pot:
-            news += f" The pot of {self.pot} is {'theirs' if is_won else 'shared'}."
+            whose = "[theirs|yours]" if is_won else "shared"
+            told.append(says(f"The pot of {{pot}} is {whose}.", who=best, pot=self.pot))
             share, self.pot = self.pot if is_won else Fraction(self.pot, len(best)), 0
             self.chips = tuple([n + share * (p in best) for p, n in enumerate(self.chips)])
-        self.close_round(news)
+        self.close_round(joined(told))
 
     def outcome(self) -> tuple[tuple[float, ...], str]:
         if self.settings.wagers:
             return tuple(map(float, self.chips)), ""
-        return margins(self.scores), super().outcome()[1] * (self.settings.rounds > 1)
+        return margins(self.scores), super().outcome()[1] if self.settings.rounds > 1 else ""
 
     def label(self, action: int) -> str:
         if action < STAKE:
             return f"place {ALL_CARDS[action]}"
         return {STAKE: "stake", FOLD: "fold"}.get(action, f"swap with {action - SWAP}")
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and action >= SWAP:
+            return says("swap hands with {whom}", whom=action - SWAP)
+        return super().wording(player, action)
+
+    def winning_returns(self) -> tuple[float, float] | None:
+        return None if self.settings.wagers else super().winning_returns()
 
     def touches(self, action: int) -> Cards:
         return (ALL_CARDS[action],) if action < STAKE else ()
@@ -305,6 +323,7 @@ class Runger(Rounds[RungerSettings], HandRules[RungerSettings]):
             needed = "the Angel, RJ" if threat is Combination.ONE_SEVEN_FIVE else "a joker"
             if self.settings.rules_175 and threat is not Combination.ONE_SEVEN_FIVE:
                 needed += " or complete a 175"
-            return f"Player {player}'s {threat.value} wins unless you place {needed}."
+            told = "{Who's} {threat} wins unless you place {needed}."
+            return says(told, who=player, threat=threat.value, needed=needed)
         way_out = ", or fold" * self.settings.fold
         return f"Place a card on your next rung{way_out}. The total nearest to {GOAL} wins."

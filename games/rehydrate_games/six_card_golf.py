@@ -20,6 +20,7 @@ from rehydrate_games.parts import (
     one_of,
     register,
     replaced,
+    says,
     tally_facts,
     whole_number,
     without,
@@ -164,7 +165,7 @@ class SixCardGolf(Rounds[SixCardGolfSettings]):
         (self.held,) = cards
         if self.reshuffled:
             self.reshuffled = without(self.reshuffled, self.held)
-        self.announce(f"Player {self.player} draws {self.held}.")
+        self.announce(says("{Who} [draws|draw] {cards}.", who=self.player, cards=cards))
 
     def use_held_card(self, action: int) -> None:
         assert self.held is not None
@@ -199,7 +200,10 @@ class SixCardGolf(Rounds[SixCardGolfSettings]):
         scores, half = [grid_score(grid) for grid in self.grids], self.settings.columns
         for owner, grid in enumerate(self.grids):
             rows = " / ".join(" ".join(map(str, row)) for row in (grid[:half], grid[half:]))
-            self.announce(f"Player {owner} scores {scores[owner]} with {rows}.")
+            stored = f"Player {owner} scores {scores[owner]} with {rows}."
+            columns = ", ".join([str(grid_score(grid[column::half])) for column in range(half)])
+            told = "{Who} [scores|score] {points}: by columns, {columns}."
+            self.announce(says(told, stored, who=owner, points=scores[owner], columns=columns))
         self.end_round(scores, f"Round {self.rounds_played + 1} is over.")
 
     def label(self, action: int) -> str:
@@ -207,6 +211,20 @@ class SixCardGolf(Rounds[SixCardGolfSettings]):
             return f"flip {action - FLIP}"
         words = {STOCK: "stock", PILE: "pile", DISCARD: "discard"}
         return words.get(action, f"place {action - PLACE}")
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0:
+            return super().wording(player, action)
+        if action in (STOCK, PILE):
+            return "draw from the stock" if action == STOCK else f"take {self.discards[-1]}"
+        if action == DISCARD:
+            return f"discard {self.held}"
+        row, column = divmod(action - (FLIP if action < STOCK else PLACE), self.settings.columns)
+        across = (("",), (" left", " right"), (" left", " middle", " right"))[
+            self.settings.columns - 1
+        ]
+        slot = ("top", "bottom")[row] + across[column]
+        return f"flip the {slot} card" if action < STOCK else f"put {self.held} at the {slot}"
 
     def targets(self, action: int) -> tuple[Spot, ...]:
         if action in (STOCK, PILE, DISCARD):
@@ -243,7 +261,9 @@ class SixCardGolf(Rounds[SixCardGolfSettings]):
         if self.held is None:
             return f"Take the top card of the stock, or {self.discards[-1]} from the pile."
         way_out = ", or discard it" * self.may_discard
-        return f"Place {self.held} in a slot, counting from 0 at the top left{way_out}."
+        stored = f"Place {self.held} in a slot, counting from 0 at the top left{way_out}."
+        told = "Put {card} in place of one of your cards{way_out}."
+        return says(told, stored, card=self.held, way_out=way_out)
 
     def layout(self) -> str:
         buried, stock = (sorted(ranks_of(cards)) for cards in (self.discards[:-1], self.reshuffled))

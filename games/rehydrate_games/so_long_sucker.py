@@ -21,13 +21,16 @@ from rehydrate_games.parts import (
     Suit,
     Zone,
     join_cards,
+    joined,
     mask_of,
     one_of,
+    ordinal,
     piece,
     plain_card_text,
     quoted,
     register,
     replaced,
+    says,
     whole_number,
     win_shares,
     without,
@@ -249,14 +252,15 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
             if len(set(stack)) == 1:
                 self.capture(killed=suit)
         else:
-            self.announce(f"Player {suit} is out, so the captured stack is discarded.")
+            self.announce(says("{Who} [is|are] out, so the captured stack is discarded.", who=suit))
             self.lift_stack()
             self.start_turn(self.player)
 
     def capture(self, killed: int) -> None:
         won = without(self.lift_stack(), CARDS[killed])
         self.add_to_hand(self.player, won)
-        self.announce(f"Player {self.player} captures the stack and keeps {len(won)} of its cards.")
+        told = "{Who} [captures|capture] the stack and [keeps|keep] {count} of its cards."
+        self.announce(says(told, who=self.player, count=len(won)))
         self.start_turn(self.player)
 
     def lift_stack(self) -> Cards:
@@ -268,10 +272,11 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
         player = self.player
         self.still_in = without(self.still_in, player)
         self.played_last = tuple(other for other in self.played_last if other != player)
-        news = f"Player {player} has no card to play and is out."
+        news = says("{Who} [has|have] no card to play and [is|are] out.", who=player)
         if len(self.still_in) == 1:
             survivors = [seat in self.still_in for seat in range(len(self.hands))]
-            self.finish(win_shares(survivors), f"{news} Player {self.still_in[0]} wins.")
+            result = says("{Who} [wins|win].", who=self.still_in)
+            self.finish(win_shares(survivors), joined([news, result]))
             return
         self.announce(news)
         later = [other for other in self.still_in if other > player]
@@ -297,6 +302,21 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
             return f"discard {suit}"
         return f"give {suit} to player {(action - GIVE) % 4}" if action < DONE else "done"
 
+    def wording(self, player: int, action: int) -> str:
+        if NEXT <= action < KILL:
+            return says("give the turn to {whom}", whom=action - NEXT)
+        if action == DONE:
+            return "keep the prisoners"
+        if KILL <= action < DISCARD:
+            return f"kill a {SUIT_WORDS[action - KILL][:-1]}"
+        card = f"a {SUIT_WORDS[self.touches(action)[0]][:-1]}"
+        if action >= GIVE:
+            return says("give {card} to {whom}", card=card, whom=(action - GIVE) % 4)
+        if action >= DISCARD:
+            return f"discard {card}"
+        place = (action - PLAY) % PLACES
+        return f"play {card} on {'a new' if place == NEW else f'the {ordinal(place)}'} stack"
+
     def touches(self, action: int) -> Cards:
         if action < NEXT:
             return (CARDS[(action - PLAY) // PLACES],)
@@ -320,7 +340,7 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
         return enumerate(self.stacks + ((),) * (len(self.settings.deck) - len(self.stacks)))
 
     def zones(self) -> list[Zone]:
-        stacks = [Zone(f"Stack {n}", stack, optional=True) for n, stack in self.all_places()]
+        stacks = [Zone(_stack_title(n), stack, optional=True) for n, stack in self.all_places()]
         return stacks + [
             Zone(self.hand_spot(seat).zone, hand, owner=seat, optional=seat not in self.still_in)
             for seat, hand in enumerate(self.hands)
@@ -333,7 +353,7 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
         orders = [Fact(f"Order of stack {n}", _order(s[::-1]), "") for n, s in self.all_places()]
         return [
             *orders,
-            Fact("Out", mask_of(out), names),
+            Fact("Out", mask_of(out), names).of_each("", dict.fromkeys(out, "out")),
             Fact("Played last", _order(self.played_last), ""),
             Fact("Waiting", _order(self.waiting), ""),
             Fact("On turn", self.on_turn, ""),
@@ -342,13 +362,17 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
         ]
 
     def prompt(self) -> str:
+        stack = says("the {n} stack", f"stack {self.in_question}", n=ordinal(self.in_question))
         if self.step is Step.NEXT:
-            return f"Give the next turn to a player whose suit is not in stack {self.in_question}."
+            return says("Give the next turn to a player whose suit is not in {stack}.", stack=stack)
         if self.step is Step.KILL:
-            return f"You capture stack {self.in_question}. Kill one of its cards and keep the rest."
+            return says(
+                "You capture {stack}. Kill one of its cards and keep the rest.", stack=stack
+            )
         if self.step is Step.ASIDE:
             plight = "" if self.hands[self.on_turn] else ", who is out unless given a card"
-            return f"Player {self.on_turn} is next{plight}. Give or discard prisoners, or be done."
+            told = "{Who} [is|are] next{plight}. Give or discard prisoners, or be done."
+            return says(told, who=self.on_turn, plight=plight)
         may_part = self.settings.gifts == "any" and self.prisoners(self.player)
         first = " You may first give or discard prisoners." if may_part else ""
         return f"Play a card on a stack, or start a new one.{first}"
@@ -362,6 +386,11 @@ class SoLongSucker(Rules[SoLongSuckerSettings]):
         order = self.played_last if len(self.still_in) > 2 else ()
         players = "".join(map(str, itertools.chain(self.still_in, "<", order, ">", self.waiting)))
         return f"{hands} {stacks} {players} {self.on_turn} {self.step.name} {self.in_question}"
+
+
+@functools.cache
+def _stack_title(number: int) -> str:
+    return says("{place} stack", f"Stack {number}", place=ordinal(number))
 
 
 def _order(suits: tuple[int, ...]) -> int:

@@ -24,12 +24,14 @@ from rehydrate_games.parts import (
     rank_kind,
     register,
     replaced,
+    says,
     whole_number,
     without,
 )
 
 DRAW, FIRST_PLAY = 1, 2
 BOTH = (0, 1)  # players, piles or stacks
+SIDES = ("left", "right")
 
 
 def play_action(card: Card, pile: int) -> int:
@@ -197,7 +199,8 @@ class Speed(RealTime[SpeedSettings]):
             self.piles = replaced(self.piles, stack, (top,))
             self.stacks = replaced(self.stacks, stack, len(under))
             self.reshuffled = replaced(self.reshuffled, stack, tuple(sorted(under)))
-            self.announce(f"Pile {stack} is shuffled into a new stack.")
+            stored = f"Pile {stack} is shuffled into a new stack."
+            self.announce(says(f"The {SIDES[stack]} pile is shuffled into a new stack.", stored))
         settings, size = self.settings, self.stacks[stack]
         place = 2 + 2 * settings.goal + (stack + 1) * settings.stack_size - size
         self.stacks = replaced(self.stacks, stack, size - 1)
@@ -234,6 +237,12 @@ class Speed(RealTime[SpeedSettings]):
             return "wait" if action == WAIT else "draw"
         return "play {} on pile {}".format(*card_and_pile(action))
 
+    def wording(self, player: int, action: int) -> str:
+        if player < 0 or action < FIRST_PLAY:
+            return super().wording(player, action)
+        card, pile = card_and_pile(action)
+        return f"play {card} on the {SIDES[pile]} pile"
+
     def touches(self, action: int) -> Cards:
         return card_and_pile(action)[:1] if action >= FIRST_PLAY else ()
 
@@ -250,6 +259,15 @@ class Speed(RealTime[SpeedSettings]):
             *self.hand_zones(),
             *(Zone("Deck", back * self.decks[p], owner=p, stacked=True) for p in BOTH),
         ]
+
+    def screen_zones(self) -> list[Zone]:
+        """The piles lie between their stacks."""
+        left_stack, right_stack, left, right, *rest = self.zones()
+        middle = left_stack, left, right, right_stack
+        titles = "Stack", "Left pile", "Right pile", "Stack"
+        return [
+            z._replace(name=says(t, z.name)) for z, t in zip(middle, titles, strict=True)
+        ] + rest
 
     def facts(self, viewer: int | None) -> list[Fact]:
         tops = [pile[-1].low_rank if pile else 0 for pile in self.piles]

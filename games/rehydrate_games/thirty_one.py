@@ -16,10 +16,11 @@ from rehydrate_games.parts import (
     RankSetSettings,
     Rounds,
     Zone,
-    join_cards,
+    joined,
     next_among,
     players_who,
     register,
+    says,
     tally_facts,
     whole_number,
     win_shares,
@@ -149,15 +150,16 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
         for player in self.still_in:
             self.expose(player)
             hand = self.hands[player]
-            self.announce(f"Player {player} has {join_cards(hand, ' ')}: {worth_in_words(hand)}.")
+            told = "{Who} [has|have] {cards}: {worth}."
+            self.announce(says(told, who=player, cards=hand, worth=worth_in_words(hand)))
         worths = {player: worth(self.hands[player]) for player in self.still_in}
         losers = [player for player in worths if worths[player] == min(worths.values())]
         self.lives = tuple([lives - (p in losers) for p, lives in enumerate(self.lives)])
-        news = players_who(losers, "loses a life", "each lose a life")
+        news = players_who(losers, "loses a life", "each lose a life", "lose a life")
         # If all go out together, they stay in to share the win.
         if any(self.lives) and (out := [player for player in losers if not self.lives[player]]):
             self.still_in = tuple([player for player in self.still_in if player not in out])
-            news += f" {players_who(out, 'is out', 'are out')}"
+            news = joined([news, players_who(out, "is out", "are out", "are out")])
         self.close_round(news)
 
     def is_decided(self) -> bool:
@@ -170,7 +172,7 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
 
     def outcome(self) -> tuple[tuple[float, ...], str]:
         returns = win_shares([player in self.still_in for player in range(len(self.lives))])
-        return returns, players_who(self.still_in, "wins", "share the win")
+        return returns, players_who(self.still_in, "wins", "share the win", "win")
 
     def label(self, action: int) -> str:
         if action < TAKE:
@@ -197,7 +199,7 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
             Fact("Your hand", int(2 * worth(hand)), f"worth {worth_in_words(hand)}" * bool(hand)),
             Fact("Knocked", 0, "")
             if knocker is None
-            else Fact("Knocked", knocker + 1, f"player {knocker}"),
+            else Fact("Knocked", knocker + 1, says("{who}", who=knocker)),
             Fact("Passes in a row", self.passes, passes),
             Fact(
                 "Turns left", turns_left, str(turns_left) * (turns_left <= 10 and knocker is None)
@@ -210,5 +212,6 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
         if self.taken is not None:
             return f"Give a card of your own to the table, in place of {self.taken}."
         if self.knocker is not None:
-            return f"Player {self.knocker} has knocked. Take one last card from the table, or pass."
+            told = "{Who} [has|have] knocked. Take one last card from the table, or pass."
+            return says(told, who=self.knocker)
         return "Take a card from the table, pass, or knock to give the others one last turn."

@@ -19,12 +19,15 @@ from rehydrate_games.parts import (
     Settings,
     Spot,
     Zone,
+    counted,
+    joined,
     margins,
     named_ranks,
     one_of,
     rank_kind,
     register,
     replaced,
+    says,
     set_of_ranks,
     whole_number,
     win_shares,
@@ -46,6 +49,7 @@ class TopCardSettings(Settings):
     doubles: bool = False
     low_kings: bool = False
     face_card_finish: bool = False
+    free_target: int = whole_number(0, 0, 12)
     hand_size: int = whole_number(8, 1, 51)
     shot_clock: int = whole_number(0, 0)
     rank_set: str = set_of_ranks()
@@ -74,9 +78,10 @@ class TopCardSettings(Settings):
         sips = (
             max(bool(self.shot_clock) + self.low_kings * self.suits * self.packs, self.doubles) + 1
         )
+        longest_play = max(self.highest_target, self.suits * self.packs * bool(self.free_target))
         return Limits(
             actions=LATE + 1,
-            moves=self.max_turns * (self.highest_target + 5) + 1 + WINNERS_SIPS,
+            moves=self.max_turns * (longest_play + 5) + 1 + WINNERS_SIPS,
             highest_return=self.max_turns * sips + WINNERS_SIPS if self.returns == "sips" else 1,
             draws=True,
             chances=3 * self.max_turns,
@@ -98,6 +103,7 @@ class Target(NamedTuple):
     value: int
     one_over: bool
     doubles: bool
+    is_free: bool = False  # any cards of one rank will do as well
 
     def is_double(self, cards: Cards) -> bool:
         return self.doubles and len(cards) == 2 and cards[0] == cards[1] == self.value - 1
@@ -113,12 +119,17 @@ class Target(NamedTuple):
                 for cards, total in sets
                 for copies in range(1, min(hand.count(card), (most - total) // worth) + 1)
             ]
-        yield from (cards for cards, total in sets if total >= self.value or KING in cards)
+        found = [cards for cards, total in sets if total >= self.value or KING in cards]
         pair = (RANKS[self.value - 1],) * 2
         if self.doubles and hand.count(pair[0]) > 1 and 2 * self.value > most:
-            yield pair
+            found.append(pair)
+        if self.is_free:
+            found += [(c,) * n for c in hand for n in range(1, hand.count(c) + 1) if c != KING]
+        return iter(dict.fromkeys(found))
 
     def is_missed_by(self, hand: Sequence[Card]) -> bool:
+        if self.is_free:
+            return False
         sums = 1  # a bit for each total that some of the cards make
         for card in hand:
             sums |= sums << card.low_rank
@@ -164,6 +175,7 @@ class TopCard(HandRules[TopCardSettings]):
         small="players=2,rank_set=A23K,suits=2,hand_size=2,max_turns=6,deal=3S",
         hidden_cards=True,
         players=range(2, 9),
+        for_people="free_target=3",
     )
 
     step = Step.PLAY
@@ -225,19 +237,25 @@ class TopCard(HandRules[TopCardSettings]):
             self.set_target(action - NAME + 1)
         elif action == DRAW:
             self.vouch(self.player, Miss(self.target))
-            self.sip(self.player)
+            self.sip(self.player, "for having no match")
             self.used = 0
             self.draw_to(self.player, 2, TopCard.end_turn)
         elif action == LATE:
-            self.sip(self.player)
+            self.sip(self.player, "for being late")
             self.is_late = True
         elif action >= GIVE:
+            self.remark(
+                "{Who} [draws|draw] two for {whom's} bonus.", who=action - GIVE, whom=self.player
+            )
             self.draw_to(action - GIVE, 2, TopCard.end_turn)
         else:
             self.hand_out_sip(action - SIP)
 
-    def sip(self, player: int, sips: int = 1) -> None:
+    def sip(self, player: int, why: str, sips: int = 1) -> None:
         self.sips = replaced(self.sips, player, self.sips[player] + sips)
+        self.remark(
+            "{Who} [takes|take] {sips} {why}.", who=player, sips=counted(sips, "sip"), why=why
+        )
 
     def complete_play(self) -> None:
         cards, self.laid = self.laid, ()
@@ -246,9 +264,9 @@ class TopCard(HandRules[TopCardSettings]):
         if self.target.is_double(cards):
             self.announce("A double: everyone else sips.")
             for seat in self.others:
-                self.sip(seat)
-        if self.settings.low_kings and len(cards) > 1:
-            self.sip(self.player, cards.count(KING))
+                self.sip(seat, "for the double")
+        if self.settings.low_kings and len(cards) > 1 and KING in cards:
+            self.sip(self.player, "for kings in a sum", cards.count(KING))
         self.is_out = not self.hand and not (self.settings.face_card_finish and KING in cards)
         if cards[-1] == KING or not (self.hand or self.is_out):
             self.step = Step.NAME
@@ -257,21 +275,27 @@ class TopCard(HandRules[TopCardSettings]):
 
     def set_target(self, value: int) -> None:
         is_the_deal = not self.target.value
-        self.target = Target(value, self.settings.one_over, self.settings.doubles)
+        settings = self.settings
+        self.target = Target(
+            value, settings.one_over, settings.doubles, value <= settings.free_target
+        )
         if is_the_deal:
             self.player, self.step = 0, Step.PLAY
         elif self.is_out:
-            self.announce(f"Player {self.player} is out, and hands out three sips.")
+            self.announce(
+                says("{Who} [is|are] out, and [hands|hand] out three sips.", who=self.player)
+            )
             self.ask(Step.TOAST)
         elif self.hand:
             self.take_bonus()
         else:
-            self.announce(f"A king cannot finish. Player {self.player} draws a card.")
+            self.announce(says("A king cannot finish. {Who} [draws|draw] a card.", who=self.player))
             self.draw_to(self.player, 1, TopCard.take_bonus)
 
     def take_bonus(self) -> None:
         if self.has_bonus:
-            self.announce(f"Player {self.player} used fewer cards: one player sips, one draws two.")
+            told = "{Who} used fewer cards: one player sips, one draws two."
+            self.announce(says(told, who=self.player))
             self.ask(Step.SIP)
         else:
             self.end_turn()
@@ -283,14 +307,14 @@ class TopCard(HandRules[TopCardSettings]):
             self.play(*self.moves())
 
     def hand_out_sip(self, player: int) -> None:
-        self.sip(player)
+        self.sip(player, "for the bonus" if self.step is Step.SIP else "for the winner")
         if self.step is Step.SIP:
             self.ask(Step.GIVE)
         elif self.sips_to_give > 1:
             self.sips_to_give -= 1
             self.ask(Step.TOAST)
         else:
-            self.end(f"Player {self.player} wins.")
+            self.end(says("{Who} [wins|win].", who=self.player))
 
     def end_turn(self) -> None:
         self.step, self.has_bonus, self.is_late = Step.PLAY, False, False
@@ -302,7 +326,9 @@ class TopCard(HandRules[TopCardSettings]):
 
     def end(self, news: str) -> None:
         if self.settings.returns == "sips":
-            self.finish(margins([-sips for sips in self.sips]), f"{news} Only the sips count.")
+            self.finish(
+                margins([-sips for sips in self.sips]), joined([news, "Only the sips count."])
+            )
         else:
             self.finish(win_shares([-len(hand) for hand in self.hands]), news)
 
@@ -316,6 +342,19 @@ class TopCard(HandRules[TopCardSettings]):
         if GIVE <= action < LATE:
             return f"give two cards to player {action - GIVE}"
         return "draw" if action == DRAW else "late"
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0:
+            return super().wording(player, action)
+        if action < NAME:
+            return f"lay {RANKS[action % 13]} {'underneath' if action < TOP else 'on top'}"
+        if action < DRAW:
+            return f"make the target {action - NAME + 1}"
+        if SIP <= action < GIVE:
+            return says("give {whom} a sip", whom=action - SIP)
+        if GIVE <= action < LATE:
+            return says("make {whom} draw two", whom=action - GIVE)
+        return "draw two" if action == DRAW else "be late"
 
     def touches(self, action: int) -> Cards:
         return (RANKS[action % 13],) if action < NAME else ()
@@ -344,7 +383,7 @@ class TopCard(HandRules[TopCardSettings]):
         return [
             Fact("Target", value, target * (value > 0 and self.step is not Step.NAME)),
             Fact("Last play", self.used, last * (self.used > 0)),
-            Fact("Sips", sum(self.sips), sips),
+            Fact("Sips", sum(self.sips), sips).of_each("Sips", dict(enumerate(self.sips))),
             Fact("Turns left", left, str(left)),
             Fact("Shot clock", 0, f"{clock} seconds to begin a turn, or sip" * bool(clock)),
             *(Fact(f"Sips of {seat}", sips, "") for seat, sips in enumerate(self.sips)),
@@ -352,6 +391,8 @@ class TopCard(HandRules[TopCardSettings]):
         ]
 
     def prompt(self) -> str:
+        if self.step is Step.PLAY and self.target.is_free:
+            return f"A free target: make {self.target.value}, or lay any cards of one rank."
         if self.step is Step.PLAY:
             return (
                 f"Make {self.target.value}: lay any cards under, lowest first, then one on top. "

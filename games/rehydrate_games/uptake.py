@@ -18,6 +18,7 @@ from rehydrate_games.parts import (
     deck_of,
     one_of,
     register,
+    says,
     whole_number,
 )
 
@@ -133,6 +134,11 @@ class Uptake(Match[UptakeSettings]):
     def score(self, last_mover: int) -> None:
         cards = [card for card in self.grid if card is not None]
         top = max(cards, key=lambda card: (card.rank, card.suit == SUITS[last_mover]))
+        if sum(card.rank == top.rank for card in cards) > 1:
+            told = "The top cards tie, so the deal goes to the last to move: {who}."
+            if len(cards) == len(self.settings.deck):
+                told = "The top cards tie with no move made, so the second player wins: {who}."
+            self.remark(told, who=last_mover)
         self.end_round(SUITS.index(top.suit), self.settings.points(top.rank), f"with {top}")
 
     def label(self, action: int) -> str:
@@ -148,7 +154,11 @@ class Uptake(Match[UptakeSettings]):
         return [Zone("Grid", cards, columns=self.settings.cols)]
 
     def facts(self, viewer: int | None) -> list[Fact]:
-        return [Fact("Started by", self.starter, f"player {self.starter}")] if self.target else []
+        return (
+            [Fact("Started by", self.starter, says("{who}", who=self.starter))]
+            if self.target
+            else []
+        )
 
     def prompt(self) -> str:
         own, enemy = ("heart", "club") if self.player == 0 else ("club", "heart")

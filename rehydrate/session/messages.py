@@ -1,30 +1,23 @@
 """A game in plain words, with the players' names, as far as one of them saw it."""
 
-import dataclasses
 import itertools
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from rehydrate.session.session import UNSEEN_MOVE, Session
-from rehydrate_games.parts.rules import Event
+import pyspiel
+
+from rehydrate.session.session import Session
+from rehydrate.text import as_a_name
+from rehydrate_games.parts import words
+from rehydrate_games.parts.cards.card import Cards, join_cards
+from rehydrate_games.parts.events import Event
 from rehydrate_games.parts.seats import CHANCE, EVERYONE, sees
 from rehydrate_games.parts.spiel.game import CardState
-from rehydrate_games.parts.view import Fact, View
+from rehydrate_games.parts.view import PlayersFact, View
+from rehydrate_games.parts.words import YOU, Words, says
 from rehydrate_solvers.support import spiel
 
-YOU, FACE_UP = "You", "Face up:"
-LONGEST_LIST = 13  # more cards than this, seen together, are a deal and are not read out
-_PLAYERS = re.compile(r"\b[Pp]layers ((?:\d+, )*\d+) and (\d+)\b")
-_PLAYER = re.compile(r"\b[Pp]layer (\d+)\b('s)?")
-_OF_PLAYER = re.compile(r"(.+) of player (\d+)")
-_WHO_IS_NEXT = re.compile(r"player \d+ is next")  # the move that follows says as much
-_IRREGULAR = {"is": "are", "has": "have", "was": "were", "does": "do", "goes": "go"}
-# A second verb of the same subject, as in "scores a point and wins the game".
-_SECOND_VERB = re.compile(
-    r"([,;]|\band|\bbut|\bso|\bthen) (is|has|goes|wins|loses|scores|takes|gets|draws|leads|starts"
-    r"|picks|keeps|plays|shows|pays|leaves|gives|holds|lays|ends|drops|turns|puts|makes|melds)\b"
-)
+UNSEEN_MOVE = "(moved)"  # another game's observation shows what its rules allow
 
 
 class Line(NamedTuple):
@@ -43,119 +36,83 @@ def names_at(people: Mapping[int, str], seats: int) -> list[str]:
     return [f"{own} ({seat})" if names.count(own) > 1 else own for seat, own in enumerate(names)]
 
 
+def numbered(seats: int) -> list[str]:
+    return [f"Player {seat}" for seat in range(seats)]
+
+
+def worded(text: str, names: Sequence[str]) -> str:
+    return words.worded(text, list(map(as_a_name, names)))
+
+
 def headline(returns: Sequence[float], names: list[str]) -> str:
-    top = [name for name, own in zip(names, returns, strict=False) if own == max(returns)]
+    top = [seat for seat, own in enumerate(returns[: len(names)]) if own == max(returns)]
     if len(top) in (0, len(returns)):
         return "A draw" if len(returns) > 1 else "The end"
-    if len(top) == 1:
-        return "You win" if top == [YOU] else f"{top[0]} wins"
-    return f"{', '.join(top[:-1])} and {top[-1]} win"
+    return words.worded(says("{Who} [wins|win]", who=top), names)
 
 
-def with_names(text: str, names: list[str]) -> str:
-    """The rules speak of "player 0".
-
-    >>> with_names("Player 0 passes and loses to player 1. It is player 0's lead.", ["You", "Bot"])
-    'You pass and lose to Bot. It is your lead.'
-    """
-    return "".join(_named(sentence, names) for sentence in re.split(r"(?<=[.:])(?= )", text))
-
-
-def view_with_names(view: View, names: list[str]) -> View:
-    """Its facts and its prompt. The labels of its moves stay as a person must type them."""
-
-    def title(name: str) -> str:
-        """As a zone is titled: "Coins: you"."""
-        if match := _OF_PLAYER.fullmatch(name):
-            return f"{match[1]}: {names[int(match[2])].lower()}"
-        return with_names(name, names)
-
-    in_a_list = [name if name == YOU else name.lower() for name in names]
-    facts = [
-        Fact(title(name), number, with_names(text, in_a_list)) for name, number, text in view.facts
-    ]
-    return dataclasses.replace(view, facts=tuple(facts), prompt=with_names(view.prompt, names))
-
-
-def _named(sentence: str, names: list[str]) -> str:
-    if YOU in names:
-        you = rf"(?<!\bof )(?<!\bto )(?<!\bby )(?<!from )\b[Pp]layer {names.index(YOU)}"
-        sentence = re.sub(rf"({you} )(\w+s)\b(.*?)(?=[Pp]layer \d|$)", _second_person, sentence)
-    sentence = _PLAYERS.sub(_each_by_number, sentence)
-
-    def name(match: re.Match[str]) -> str:
-        if int(match[1]) >= len(names):
-            return match[0]
-        if (found := names[int(match[1])]) != YOU:
-            return found + (match[2] or "")
-        stands_alone = not sentence[match.end() :].startswith(" ")
-        word = ("yours" if stands_alone else "your") if match[2] else "you"
-        return word.capitalize() if match[0][0] == "P" else word
-
-    return _PLAYER.sub(name, sentence)
-
-
-def _each_by_number(match: re.Match[str]) -> str:
-    listed = ", player ".join(match[1].split(", "))
-    return f"{match[0][0]}layer {listed} and player {match[2]}"
-
-
-def _second_person(match: re.Match[str]) -> str:
-    rest = _SECOND_VERB.sub(lambda second: f"{second[1]} {_plain_verb(second[2])}", match[3])
-    return match[1] + _plain_verb(match[2]) + rest
-
-
-def _plain_verb(verb: str) -> str:
-    if verb in ("as", "its", "this", "plus", "less"):
-        return verb
-    if re.search(r"\w\w+ies$", verb):
-        return f"{verb[:-3]}y"
-    return _IRREGULAR.get(verb) or re.sub(r"(?<=ss|ch|sh)es$|s$", "", verb)
-
-
-def story(session: Session, viewer: int, names: list[str], most: int) -> list[Line]:
-    """The last lines of the game so far."""
-    state = session.state
+def move_in_words(state: pyspiel.State, seat: int, action: int, names: Sequence[str]) -> str:
     if isinstance(state, CardState):
-        lines = _told(state.position.log, viewer)
-    else:
-        is_open = spiel.hides_nothing(session.game) or state.is_terminal()
-        lines = [
-            Line("move", player, label if is_open or player == viewer else UNSEEN_MOVE)
-            for player, _, label in session.moves
-            if player != CHANCE
-        ]
-    return [line._replace(text=with_names(line.text, names)) for line in lines[-most:]]
+        return worded(state.position.wording(seat, action), names)
+    return str(state.action_to_string(seat, action))
 
 
-def _told(log: tuple[Event, ...], viewer: int) -> list[Line]:
+def facts_in_words(view: View, names: Sequence[str]) -> Iterator[tuple[int | None, str, str]]:
+    """The player whom each is about, if it is one; its title; and its text."""
+    for fact in view.facts:
+        if isinstance(fact, PlayersFact):
+            texts = fact.texts.items()
+            yield from ((seat, fact.title, str(text)) for seat, text in texts if text != "")
+        elif fact.text:
+            yield None, worded(fact.name, names), worded(fact.text, names)
+
+
+def events_in(session: Session) -> list[Event]:
+    """A game that is not one of cards has only its moves."""
+    if narrator := session.narrator():
+        return narrator.events
+    is_open = spiel.hides_nothing(session.game) or session.state.is_terminal()
+    return [
+        Event("move", label, player, (), EVERYONE if is_open else 1 << player, UNSEEN_MOVE)
+        for player, _, label in session.moves
+        if player != CHANCE
+    ]
+
+
+def story(events: Sequence[Event], viewer: int, names: Sequence[str]) -> list[Line]:
+    """A viewer with no seat is told only what everyone is."""
     lines: list[Line] = []
-    for are_cards, events in itertools.groupby(log, lambda event: not event[2].startswith(";")):
-        if are_cards:
-            lines += _cards_seen(list(events), viewer) if lines else []
+    noticed = [event for event in events if sees(viewer, event.seen_by) or event.otherwise]
+    runs = [list(run) for _, run in itertools.groupby(noticed, _run_of)]
+    for (first, *more), (following, *_) in itertools.pairwise([*runs, [Event("round")]]):
+        if first.cards:
+            cards = sum((event.cards for event in more), first.cards)
+            text = "" if _names_all(following, cards) else _cards_seen(first, cards, viewer, names)
+            lines += [Line("chance", None, text)] * bool(text)
             continue
-        for actor, _, text, audience, otherwise in events:
-            words = (text if sees(viewer, audience) else otherwise).removeprefix("; ")
-            if words and actor >= 0:
-                lines.append(Line("move", actor, words.removeprefix(f"{actor} ")))
-            elif words and not _WHO_IS_NEXT.fullmatch(words):
-                if lines and actor != CHANCE and _repeats(lines[-1], words):
-                    lines.pop()
-                lines.append(Line("chance" if actor == CHANCE else "news", None, words))
+        for event in (first, *more):
+            text = event.words if sees(viewer, event.seen_by) else event.otherwise
+            if text and event.kind in ("move", "news", "chance"):
+                lines.append(Line(event.kind, event.who, worded(text, names)))
     return lines
 
 
-def _repeats(line: Line, news: str) -> bool:
-    """Whether the news names all the cards that this line showed."""
-    cards = line.text.removeprefix(FACE_UP).split()
-    return line.text.startswith(FACE_UP) and set(cards) <= set(re.findall(r"\w+", news))
+def _run_of(event: Event) -> object:
+    """Cards that come one after another are told in one line."""
+    return event.kind, event.kind != "dealt" and event.seen_by
 
 
-def _cards_seen(events: list[Event], viewer: int) -> list[Line]:
-    if len(events) > LONGEST_LIST:
-        return [Line("chance", None, "The cards are dealt.")]
-    seen = [(audience, text) for _, _, text, audience, _ in events if sees(viewer, audience)]
-    private = "".join(text for audience, text in seen if audience != EVERYONE)
-    public = "".join(text for audience, text in seen if audience == EVERYONE)
-    parts = (("You see", private), (FACE_UP, public))
-    return [Line("chance", None, opening + cards) for opening, cards in parts if cards]
+def _names_all(event: Event, cards: Cards) -> bool:
+    fields = event.words.fields if isinstance(event.words, Words) else {}
+    return set(cards) <= {*fields.get("cards", ()), fields.get("card")}
+
+
+def _cards_seen(first: Event, cards: Cards, viewer: int, names: Sequence[str]) -> str:
+    if first.kind == "dealt":
+        return "The cards are dealt."
+    if first.seen_by == EVERYONE:  # a hand that is shown to all lies on the table
+        return f"Face up: {join_cards(cards, ' ')}" * (first.kind == "drawn")
+    verb = (
+        "[draws|draw]" if first.kind == "drawn" and first.seen_by == 1 << viewer else "[sees|see]"
+    )
+    return worded(says(f"{{Who}} {verb} {{cards}}.", who=viewer, cards=cards), names)

@@ -1,6 +1,5 @@
 """People against bots: the state of play, apart from any screen."""
 
-import dataclasses
 import hashlib
 import shlex
 import time
@@ -10,8 +9,11 @@ from typing import NamedTuple
 
 import pyspiel
 
+from rehydrate.session.narrator import Narrator
 from rehydrate.session.record import Record, Recorded
 from rehydrate_games.errors import RehydrateError, quoted, unknown
+from rehydrate_games.parts.cards.card import Cards
+from rehydrate_games.parts.real_time import RealTime
 from rehydrate_games.parts.seats import CHANCE
 from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_games.parts.spiel.state import bare
@@ -26,14 +28,6 @@ from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import StrategyTable
 
 LONGEST_THINKING = 10.0  # seconds
-UNSEEN_MOVE = "(moved)"  # another game's observation shows what its rules allow
-
-
-@dataclasses.dataclass(frozen=True)
-class Played:
-    player: int
-    label: str
-    proved: bool
 
 
 class Turn(NamedTuple):
@@ -84,6 +78,8 @@ class Session:
         self.state = self.game.new_initial_state()
         self.moves: list[Recorded] = []
         self.turns: list[Turn] = []
+        self.picked: dict[int, Cards] = {}  # by a move's number: which of alike cards made it
+        self._narrator: Narrator | None = None
         self._replayed = 0, self.state
         self._since = time.monotonic()  # when the position arose
         self._advice: dict[tuple[int, bytes], list[Advice]] = {}
@@ -116,25 +112,19 @@ class Session:
     def is_persons_turn(self) -> bool:
         return any(player in self.people for player in spiel.movers(self.state))
 
-    def advance(self, action: int | None = None) -> list[Played]:
+    def advance(self, action: int | None = None) -> None:
         """Take one step: chance's, or each mover's. `action` is the one person's, on their turn."""
         state = self.state
         if state.current_player() == CHANCE:
             self.apply({CHANCE: self._dealer.action(state)})
-            return []
+            return
         if (late := self.move_for_lateness()) not in (None, action):
-            return self.advance(late) + self.advance(action)
-        choices = self.bots_choices(state)
+            self.apply({self.seat: late})
+        choices = self.bots_choices(self.state)
         if self.is_persons_turn:
             assert action is not None
             choices[self.seat] = action
-        played = [
-            Played(player, label, not self.was_estimated(player))
-            for player, choice in sorted(choices.items())
-            if (label := self._as_seen(player, choice))
-        ]
         self.apply(choices)
-        return played
 
     def move_for_lateness(self) -> int | None:
         """What must come before a person's move, if the game has a clock and it has run out."""
@@ -143,9 +133,15 @@ class Session:
         limit = self.state.position.time_limit()
         return limit[1] if limit and time.monotonic() - self._since > limit[0] else None
 
-    def deal(self) -> None:
-        """Let chance act until someone is to move."""
-        while self.state.current_player() == CHANCE:
+    @property
+    def is_racing(self) -> bool:
+        """Whether a game without turns waits to learn who is next."""
+        position = bare(self.state)
+        return isinstance(position, RealTime) and position.awaits_event
+
+    def deal(self, in_real_time: bool = False) -> None:
+        """Let chance act until someone is to move, or until only a clock can say who."""
+        while self.state.current_player() == CHANCE and not (in_real_time and self.is_racing):
             self.advance()
 
     def ponder(self) -> None:
@@ -172,6 +168,8 @@ class Session:
         kept = self.turns.pop().moves_before
         self.state = self.state_after(kept)
         del self.moves[kept:]
+        self.picked = {move: cards for move, cards in self.picked.items() if move < kept}
+        self._narrator = None
         self.restart_clock()
 
     def state_after(self, moves: int) -> pyspiel.State:
@@ -186,15 +184,29 @@ class Session:
         self._replayed = done, state
         return state
 
+    def narrator(self, moves: int | None = None) -> Narrator | None:
+        """Of a card game, after all its moves. One that stops earlier is the caller's own."""
+        if not isinstance(self.game, CardGame):
+            return None
+        if moves is not None or self._narrator is None:
+            narrator = Narrator(self.game, self._dealer)
+        else:
+            narrator = self._narrator
+        narrator.follow(self.moves[:moves], self.picked)
+        self._narrator = narrator if moves is None else self._narrator
+        return narrator
+
     def restart_clock(self) -> None:
         self._since = time.monotonic()
 
     def advice(self, state: pyspiel.State, seat: int) -> list[Advice]:
-        """Remembered, so that a review agrees with the hint that was given."""
+        """The same whenever it is asked, so that every review agrees with the hint."""
         seen = spiel.key_of(state, seat, spiel.knowledge_key_kind(self.game))
         key = seat, hashlib.sha256(seen.encode(errors="replace")).digest()  # it grows with the game
         if key not in self._advice:
-            self._advice[key] = self.coach.adviser.advise(state, seat, with_values=True)
+            self._advice[key] = self.coach.adviser.advise(
+                state, seat, with_values=True, repeats=True
+            )
         return self._advice[key]
 
     def record(self) -> Record:
@@ -213,16 +225,6 @@ class Session:
         if can_prove(self.game):
             return f"This play is estimated. To build a proved table: rehydrate solve {name}"
         return "This play is estimated: the game is too large for a proved table."
-
-    def _as_seen(self, player: int, action: int) -> str:
-        """As much of a move as the person may see. Empty if they are not told of it."""
-        state, label = self.state, str(self.state.action_to_string(player, action))
-        if player == self.seat or spiel.hides_nothing(self.game):
-            return label
-        if isinstance(state, CardState):
-            public = state.position.public_label(action)
-            return label if public is None else public
-        return UNSEEN_MOVE
 
 
 def _game_of(table: StrategyTable, named: pyspiel.Game) -> pyspiel.Game:

@@ -9,20 +9,25 @@ from rich.console import Console
 from rich.markdown import Markdown
 
 from rehydrate.catalog import rules_page
-from rehydrate.session.messages import names_at, view_with_names, with_names
+from rehydrate.session.messages import Line, events_in, move_in_words, names_at, story, worded
+from rehydrate.session.narrator import screen_view
 from rehydrate.session.session import Session
 from rehydrate.terminal.progress import progress_bar
-from rehydrate.terminal.screen import draw_menu, draw_moves, draw_view, signed, with_cards
-from rehydrate.text import printable
+from rehydrate.terminal.screen import signed, with_cards
+from rehydrate.terminal.view import draw_advice, draw_menu, draw_view
+from rehydrate.text import CARD_NAME, printable
 from rehydrate_games.errors import RehydrateError, nearest
-from rehydrate_games.parts.spiel.game import CardState
-from rehydrate_games.parts.text.typed_moves import find_move, find_steps
+from rehydrate_games.parts.cards.card import card_named, plain_card_text
+from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.parts.text.typed_moves import find_typed
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.support import spiel
 
 HELP = "Type a move or its number, or hint, undo, rules or quit."
 LONGEST_LINE = 10_000  # characters
 COMMANDS = ("hint", "undo", "rules", "quit", "help")
+STYLES = {"move": "", "news": "bold", "chance": "dim"}
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "u": "undo", "h": "hint"}
 
 
@@ -33,7 +38,7 @@ class _Quit(Exception):
 class TerminalPlay:
     def __init__(self, console: Console, session: Session, record: Path | None = None) -> None:
         self.console, self.session, self.record = console, session, record
-        self._news_told = len(self._news()) if session.moves else 0
+        self._told = len(events_in(session))  # events
         self._warned_of_estimates = False
         self._names = names_at({session.seat: ""}, session.game.num_players())
 
@@ -43,6 +48,10 @@ class TerminalPlay:
         session = self.session
         self.console.print(printable(short_name(session.game)), style="bold", soft_wrap=True)
         self.console.print(f"You are player {session.seat}. The seed is {session.seed}.\n{HELP}")
+        game = session.game
+        if isinstance(game, CardGame) and game.about.for_people and not game.changed_parameters:
+            better = f"{game.about.name}({game.about.for_people})"
+            self.console.print(f"Most people prefer the house rule in '{better}'.", style="dim")
         try:
             while not session.state.is_terminal():
                 if session.is_persons_turn:
@@ -71,7 +80,8 @@ class TerminalPlay:
         self._save()
         labels = spiel.labels_of(session.state, session.seat)
         self._show_position(session.seat)
-        self.console.print(draw_menu(labels))
+        words = {a: move_in_words(session.state, session.seat, a, self._names) for a in labels}
+        self.console.print(draw_menu(labels, words))
         while True:
             session.ponder()
             typed = self._read()
@@ -79,26 +89,25 @@ class TerminalPlay:
             try:
                 if command == "undo":
                     session.undo()
-                    self._news_told = len(self._news())
+                    self._told = len(events_in(session))
                     self.console.print("Took back your last move.")
                     return
                 if command is not None:
                     self._obey(command)
                     continue
-                actions = self._steps(typed, labels)
+                actions = self._steps(typed, labels, words)
             except RehydrateError as error:
                 self.console.print(with_cards(str(error), "yellow"))
                 continue
+            named = CARD_NAME.findall(plain_card_text(typed))
+            session.picked[len(session.moves)] = tuple(map(card_named, named))
             for action in actions:
                 self._advance(action)
             return
 
-    def _steps(self, typed: str, labels: dict[int, str]) -> list[int]:
-        state = self.session.state
+    def _steps(self, typed: str, labels: dict[int, str], words: dict[int, str]) -> list[int]:
         try:
-            if isinstance(state, CardState) and state.current_player() >= 0:
-                return find_steps(typed, state.position)
-            return [find_move(typed, labels)]
+            return find_typed(typed, bare(self.session.state), labels, words)
         except RehydrateError:
             if (command := nearest(typed, COMMANDS)) is None:
                 raise
@@ -122,8 +131,7 @@ class TerminalPlay:
         elif command == "hint":
             with progress_bar() as session.coach.adviser.on_progress:
                 advice = session.advice(session.state, session.seat)
-            moves = [(move.label, move.probability, move.value) for move in advice]
-            self.console.print(draw_moves(moves, f"Your value ({advice[0].status})"))
+            self.console.print(draw_advice(advice, session.state, session.seat, self._names))
             if advice[0].status == "estimated":
                 self._warn_of_estimates()
         else:
@@ -134,16 +142,23 @@ class TerminalPlay:
         with progress_bar(not session.state.is_chance_node()) as show:
             for bot in session.bots.values():
                 bot.adviser.on_progress = show
-            played = session.advance(action)
-        for move in played:
-            label = with_names(move.label, self._names)
-            self.console.print(with_cards(f"{self._names[move.player]}: {label}"))
-            if not move.proved and session.bots[move.player].level == "best":
-                self._warn_of_estimates()
-        # The last news of a game is the prompt of its final screen.
-        for news in self._news()[self._news_told : -1 if session.state.is_terminal() else None]:
-            self.console.print(with_cards(with_names(news, self._names), "bold"))
-            self._news_told += 1
+            movers = spiel.movers(session.state)
+            session.advance(action)
+            session.deal()
+        events, start = events_in(session), self._told
+        for end, event in enumerate(events[start:], start + 1):
+            if event.kind == "round" or end == len(events):
+                self._tell(story(events[self._told : end], session.seat, self._names))
+                self._told = end
+            if event.kind == "round":
+                self.console.print("", draw_view(event.table, self._names))
+        if session.level == "best" and any(map(session.was_estimated, movers)):
+            self._warn_of_estimates()
+
+    def _tell(self, lines: list[Line]) -> None:
+        for kind, player, text in lines:
+            speaker = "" if player is None else f"{self._names[player]}: "
+            self.console.print(with_cards(speaker + text, STYLES[kind]))
 
     def _warn_of_estimates(self) -> None:
         if not self._warned_of_estimates:
@@ -153,9 +168,11 @@ class TerminalPlay:
     def _show_position(self, viewer: int | None) -> None:
         state, seat = self.session.state, self.session.seat
         self.console.print()
-        if isinstance(state, CardState):
-            view = view_with_names(state.view(viewer), self._names)
-            self.console.print(draw_view(view, self._name), with_cards(view.prompt, "bold"))
+        if narrator := self.session.narrator():
+            view = narrator.dressed(screen_view(state.position, viewer))
+            self.console.print(draw_view(view, self._names))
+            if viewer is not None:
+                self.console.print(with_cards(worded(view.prompt, self._names), "bold"))
         elif viewer is None or spiel.hides_nothing(self.session.game):
             self.console.print(printable(str(state)))
         else:
@@ -167,13 +184,6 @@ class TerminalPlay:
         own = returns[self.session.seat]
         outcome = "You lose" if own < max(returns) else "You win" if own > min(returns) else "Level"
         self.console.print(f"{outcome}: {signed(own)}.", style="bold")
-
-    def _news(self) -> list[str]:
-        state = self.session.state
-        return state.position.announcements() if isinstance(state, CardState) else []
-
-    def _name(self, player: int) -> str:
-        return self._names[player].lower()
 
 
 def _piped_line() -> str:

@@ -9,7 +9,9 @@ from rich.console import Console
 from rich.table import Table
 
 from rehydrate.analysis.lines import likeliest_steps
-from rehydrate.terminal.screen import draw_moves, draw_view, signed, with_cards
+from rehydrate.session.messages import numbered
+from rehydrate.terminal.screen import draw_moves, signed, with_cards
+from rehydrate.terminal.view import draw_view
 from rehydrate.text import printable
 from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_games.registry import game_string, short_name
@@ -68,9 +70,9 @@ class SolveReport:
         console.print(printable(short_name(request.game)), style="bold", soft_wrap=True)
         cards_are_out = isinstance(root, CardState) and not root.is_chance_node()
         if cards_are_out and spiel.hides_nothing(request.game):
-            console.print(draw_view(root.view(None), "player {}".format))
+            console.print(draw_view(root.view(None), numbered(root.num_players())))
         elif cards_are_out and request.after and (mover := root.current_player()) >= 0:
-            console.print(draw_view(root.view(mover), "player {}".format))
+            console.print(draw_view(root.view(mover), numbered(root.num_players())))
 
     def print_proved(self, table: StrategyTable) -> None:
         if self._told_value:

@@ -27,13 +27,13 @@ def show_review(console: Console, session: Session, judgements: list[Judgement])
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title in ("", *["Player"] * shared, "Move", "Value", "Cost", "Better", "Status"):
         table.add_column(title, justify="right" if title in ("", "Value", "Cost") else "left")
-    for number, (player, played, best, cost) in enumerate(judgements, start=1):
+    for number, (player, played, best, cost, is_blunder) in enumerate(judgements, start=1):
         table.add_row(
             str(number),
             *[str(player)] * shared,
             with_cards(played.label),
             signed(played.value and round(played.value, 3)),
-            "?" if cost is None else f"{cost:.3g}" if cost else "",
+            "?" if cost is None else f"{cost:.3g}{' blunder' * is_blunder}" if cost else "",
             with_cards(best.label if cost != 0 and best != played else ""),
             played.status,
         )

@@ -16,9 +16,12 @@ from rehydrate.session.session import LONGEST_THINKING, Session
 from rehydrate.web import lobby
 from rehydrate.web.card_svg import SHAPES
 from rehydrate.web.explorer import ExplorerTables
-from rehydrate.web.game_session import Busy, GameSession, Reply, Stale
-from rehydrate.web.saved import SavedGames
+from rehydrate.web.game_session import PLAIN, GameSession, Manner, Stale
+from rehydrate.web.replies import Reply
+from rehydrate.web.saved import SavedGames, summary_of
+from rehydrate.web.thinking import Busy
 from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.cards.card import parse_cards
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive
@@ -66,10 +69,13 @@ class Api:
         key: str = "",
         save: Callable[[Record], None] | None = None,
         screen: Mapping[str, Any] | None = None,
+        manner: Manner = PLAIN,
     ) -> GameSession:
         name = session.game.get_type().short_name.removeprefix("rehydrate_")
         key = key or f"{name}-{secrets.token_hex(8)}"
-        table = GameSession(key, session, save or functools.partial(self._save, key), screen)
+        table = GameSession(
+            key, session, save or functools.partial(self._save, key), screen, manner
+        )
         with self._seating:
             table = self.tables.setdefault(key, table)
             while len(self.tables) > MOST_TABLES:
@@ -83,12 +89,12 @@ class Api:
             case "game":
                 return lobby.details(lobby.own_game(field("name", str))) | {"levels": list(LEVELS)}
             case "start":
-                return _for_page(self._start(field), field).look()
+                return self._start(field).look()
             case "again":
-                return _for_page(self._again(self._table(field).session), field).look()
+                return self._again(self._table(field).session, _manner(field)).look()
             case "open":
                 record = parse_record(field("text", str), "that file", lobby.own_game)
-                return _for_page(self._opened(record), field).look()
+                return self._opened(record, _manner(field)).look()
             case "look":
                 return self._table(field).look()
             case "leave":
@@ -96,13 +102,18 @@ class Api:
                     table.session.thinker.rest()
                 return {}
             case "move":
-                return self._table(field).move(field("version", str), field("action", int))
+                more = field("then", list, []), parse_cards(field("picked", str, ""))
+                return self._table(field).move(field("version", str), field("action", int), *more)
             case "step":
                 return self._table(field).step(field("version", str))
             case "undo":
                 return self._table(field).undo(field("version", str))
             case "hand_over":
                 return self._table(field).hand_over(field("version", str))
+            case "next_round":
+                return self._table(field).next_round(field("version", str))
+            case "verdict":
+                return self._table(field).verdict()
             case "hint":
                 return self._table(field).hint(field("version", str))
             case "review":
@@ -120,6 +131,10 @@ class Api:
 
     def _lobby(self) -> Reply:
         saved = self.saved.newest_first() if self.saved else []
+        with self._seating:
+            unsaved = [t for t in reversed(self.tables.values()) if not self.saved or t.is_unsaved]
+        in_memory = [summary_of(table.key, table.session.record(), None) for table in unsaved]
+        saved = in_memory + [game for game in saved if game.key not in {t.key for t in unsaved}]
         return {
             "shapes": SHAPES,
             "games": [lobby.listing(name) for name in sorted(REGISTRY)],
@@ -134,61 +149,61 @@ class Api:
         listed = field("people", list, [{"seat": 0}])
         people = {typed(one, "seat", int): typed(one, "name", str, "").strip() for one in listed}
         seed = field("seed", int, secrets.randbelow(SEEDS))
-        return self._new(game, people, field("level", str, "best"), seed)
+        return self._new(game, people, field("level", str, "best"), seed, _manner(field))
 
-    def _again(self, session: Session) -> GameSession:
+    def _again(self, session: Session, manner: Manner) -> GameSession:
         game = session.game
         if isinstance(game, CardGame) and game.settings.takes_deal:
             game = game.with_parameters(deal="")
-        return self._new(game, session.people, session.level, secrets.randbelow(SEEDS))
+        return self._new(game, session.people, session.level, secrets.randbelow(SEEDS), manner)
 
     def _new(
-        self, game: pyspiel.Game, people: dict[int, str], level: str, seed: int
+        self, game: pyspiel.Game, people: dict[int, str], level: str, seed: int, manner: Manner
     ) -> GameSession:
         _check_names(people)
-        return self.seat(Session(game, people, level, seed, *self._means_for(game)))
+        return self.seat(Session(game, people, level, seed, *self._means_for(game)), manner=manner)
 
-    def _opened(self, record: Record) -> GameSession:
+    def _opened(self, record: Record, manner: Manner) -> GameSession:
         """The same file leads to the same table, unless play has gone on there."""
         record = dataclasses.replace(record, screen={})
         digest = hashlib.sha256(record.text().encode()).hexdigest()
         key = f"{record.game.about.name}-{digest[:16]}"
-        if (table := self._found(key)) is None:
-            return self._resumed(record, key)
-        return table if table.session.record().moves == record.moves else self._resumed(record)
+        if (table := self._found(key, manner)) is None:
+            return self._resumed(record, manner, key)
+        is_as_it_was = table.session.record().moves == record.moves
+        return table if is_as_it_was else self._resumed(record, manner)
 
-    def _resumed(self, record: Record, key: str = "") -> GameSession:
+    def _resumed(self, record: Record, manner: Manner, key: str = "") -> GameSession:
         _check_names(record.people)
         session = Session.resumed(record, *self._means_for(record.game))
-        return self.seat(session, key, screen=record.screen)
+        return self.seat(session, key, screen=record.screen, manner=manner)
 
     def _means_for(self, game: pyspiel.Game) -> tuple[StrategyTable | None, float | None]:
         fitting = (table for table in self._strategies if same_game(table.game, game))
         return next(fitting, None), self._think_seconds
 
     def _table(self, field: Callable[..., Any]) -> GameSession:
-        if (table := self._found(field("key", str))) is None:
+        if (table := self._found(field("key", str), _manner(field))) is None:
             raise Missing("That game is not here. Start another from the lobby.")
-        return _for_page(table, field)
+        return table
 
-    def _found(self, key: str) -> GameSession | None:
+    def _found(self, key: str, manner: Manner) -> GameSession | None:
         with self._seating:
-            if key in self.tables:
+            if table := self.tables.get(key):
                 self.tables.move_to_end(key)
-                return self.tables[key]
-        if self.saved is None or (record := self.saved.load(key)) is None:
-            return None
-        return self._resumed(record, key)
+        if table is None and self.saved is not None and (record := self.saved.load(key)):
+            table = self._resumed(record, manner, key)
+        if table is not None:
+            table.play_in(manner)
+        return table
 
     def _save(self, key: str, record: Record) -> None:
         if self.saved is not None:
             self.saved.save(key, record)
 
 
-def _for_page(table: GameSession, field: Callable[..., Any]) -> GameSession:
-    """Our page asks for a curtain. A script that does not is given the cards at once."""
-    table.has_curtain |= field("curtain", bool, False)
-    return table
+def _manner(field: Callable[..., Any]) -> Manner:
+    return Manner(*(field(name, bool, False) for name in Manner._fields))
 
 
 def _check_names(people: dict[int, str]) -> None:

@@ -2,32 +2,32 @@
 
 import dataclasses
 import math
-import re
 from collections.abc import Collection, Mapping
 
 import pyspiel
 from markupsafe import Markup
 
-from rehydrate.session.messages import with_names
+from rehydrate.session.messages import facts_in_words, worded
+from rehydrate.session.narrator import Narrator, screen_view
 from rehydrate.web.card_svg import SHAPES, face, spoken
 from rehydrate.web.click_targets import cell_key, zone_key
 from rehydrate.web.markup import render
 from rehydrate_games.parts.cards.card import Card
 from rehydrate_games.parts.spiel.game import CardState
-from rehydrate_games.parts.view import Blank, Fact, View, Zone
+from rehydrate_games.parts.view import Blank, View, Zone
 from rehydrate_solvers.support import spiel
 
 CENTRE_ROWS = 3  # a shared grid this tall has the centre of the board to itself
-LONGEST_BESIDE = 36  # characters of a fact that stands beside a player
 SMALL = 0.62  # the size of the others' cards, as in board.css
-_OF_A_PLAYER = re.compile(r"(.+) of player (\d+)|Player (\d+)(?:(?:'s|:)? (.+))?")
-_A_PLAYERS_SHARE = re.compile(r"[Pp]layer (\d+)(?::| has) (.+)")
 
 
-def drawn(state: pyspiel.State, viewer: int | None, names: list[str]) -> Markup:
+def drawn(
+    state: pyspiel.State, viewer: int | None, names: list[str], narrator: Narrator | None = None
+) -> Markup:
     """Any state. A game with no view is written out, as far as the viewer knows it."""
     if isinstance(state, CardState):
-        return Board(state.view(viewer), names).html()
+        view = screen_view(state.position, viewer)
+        return Board(narrator.dressed(view) if narrator else view, names).html()
     is_open = viewer is None or spiel.hides_nothing(state.get_game())
     text = str(state) if is_open else state.information_state_string(viewer)
     return Markup('<div class="rh-board"><pre class="rh-plain">{}</pre></div>').format(text)
@@ -42,6 +42,7 @@ class Board:
     marked: Collection[str] = ()  # the places that the last move changed
     said: Mapping[int, str] = dataclasses.field(default_factory=dict)  # each player's last move
     near: int | None = None  # who sits at the bottom, if not the viewer
+    names_seats: bool = True  # false if the game's own text may speak of "player 1"
 
     def __post_init__(self) -> None:
         self._pointed_at = {(s.zone, s.owner) for move in self.view.moves for s in move.targets}
@@ -64,12 +65,8 @@ class Board:
         ]
 
     def facts(self, seat: int | None) -> list[tuple[str, str]]:
-        return [
-            (with_names(name, self.names), with_names(text, self.names))
-            for fact in self.view.facts
-            for owner, name, text in _by_player(fact)
-            if text and owner == seat
-        ]
+        facts = facts_in_words(self.view, self.names)
+        return [(title, text) for owner, title, text in facts if owner == seat]
 
     def spoken(self, zone: Zone, cell: int, caption: str) -> str:
         """A place as a screen reader says it."""
@@ -98,19 +95,5 @@ def _is_tall_grid(zone: Zone) -> bool:
 
 
 _FOR_THE_TEMPLATE = {"Blank": Blank, "SHAPES": SHAPES, "is_tall_grid": _is_tall_grid} | {
-    helper.__name__: helper for helper in (cell_key, face, with_names, zone_key)
+    helper.__name__: helper for helper in (cell_key, face, worded, zone_key)
 }
-
-
-def _by_player(fact: Fact) -> list[tuple[int | None, str, str]]:
-    """What a fact says of each player, to stand beside them. None stands for the whole table.
-
-    >>> _by_player(Fact("Lives", 0, "player 0: 4, player 1: 3"))
-    [(0, 'Lives', '4'), (1, 'Lives', '3')]
-    """
-    if len(fact.text) <= LONGEST_BESIDE and (match := _OF_A_PLAYER.fullmatch(fact.name)):
-        return [(int(match[2] or match[3]), match[1] or match[4] or "", fact.text)]
-    parts = [_A_PLAYERS_SHARE.fullmatch(part) for part in fact.text.split(", ")]
-    if all(parts):
-        return [(int(part[1]), fact.name, part[2]) for part in parts if part]
-    return [(None, fact.name, fact.text)]

@@ -1,6 +1,7 @@
 """Names for the places of a view, and which of them a move touches or has changed."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from rehydrate_games.parts.cards.card import Card
@@ -16,9 +17,9 @@ def cell_key(zone: int, cell: int) -> str:
     return f"z{zone}c{cell}"
 
 
-def clicks(view: View, move: Move) -> dict[str, Any]:
+def clicks(view: View, move: Move, kind: Callable[[Card], Card]) -> dict[str, Any]:
     """How to make a move by hand. Each step lists the places of which any one will do."""
-    cards = [places for card in move.cards if (places := _holding(view, card))]
+    cards = [places for card in move.cards if (places := _holding(view, card, kind))]
     targets = [keys for spot in move.targets if (keys := _pointed_at(view, spot))]
     zones = {zone for places in cards for zone, _ in places}
     in_one_hand = len(zones) == 1 and not view.zones[min(zones)].columns
@@ -32,8 +33,10 @@ def clicks(view: View, move: Move) -> dict[str, Any]:
 def changes(before: View, after: View) -> set[str]:
     """The places where a card has come or gone, judged by what the viewer sees alone."""
     changed = set()
+    if len(before.zones) != len(after.zones):
+        return set()
     in_the_middle = [card for zone in before.zones if zone.owner is None for card in zone.cards]
-    for index, (old, new) in enumerate(zip(before.zones, after.zones, strict=False)):
+    for index, (old, new) in enumerate(zip(before.zones, after.zones, strict=True)):
         if new.columns and len(old.cards) == len(new.cards):
             cells = [cell for cell, card in enumerate(new.cards) if card != old.cards[cell]]
             cells += [cell for cell, _ in set(new.tokens) - set(old.tokens)]
@@ -47,7 +50,7 @@ def changes(before: View, after: View) -> set[str]:
     return changed
 
 
-def _holding(view: View, card: Card) -> list[tuple[int, int]]:
+def _holding(view: View, card: Card, kind: Callable[[Card], Card]) -> list[tuple[int, int]]:
     """Where equal cards lie in several zones, the mover means those that are most their own."""
 
     def distance(zone: Zone) -> tuple[bool, bool, bool]:
@@ -57,7 +60,7 @@ def _holding(view: View, card: Card) -> list[tuple[int, int]]:
         (index, cell)
         for index, zone in enumerate(view.zones)
         for cell, held in enumerate(zone.cards)
-        if held == card
+        if isinstance(held, Card) and kind(held) == kind(card)
     ]
     nearest = min((distance(view.zones[index]) for index, _ in places), default=None)
     return [place for place in places if distance(view.zones[place[0]]) == nearest]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rehydrate.explorer import ExploredPosition, Explorer, information_at
 from rehydrate.web.board import drawn
-from rehydrate.web.game_session import Reply, advice_as_json, unless_busy
+from rehydrate.web.replies import Reply, advice_as_json
+from rehydrate.web.thinking import unless_busy
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.seats import CHANCE
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
@@ -75,7 +76,7 @@ class ExplorerTables:
                 "reach": hand.reach,
                 "knows": hand.knows,
             }
-            | advice_as_json(hand.advice, [])
+            | advice_as_json(hand.advice, hand.node.state, node.actor, [])
             for hand in hands
         ]
         return {"hands": listed, "complete": complete}
@@ -126,7 +127,7 @@ def _position(explorer: Explorer, line: list[ExploredPosition]) -> Reply:
     }
     if actor >= 0:
         return reply | {
-            "advice": advice_as_json(explorer.advice(node), []),
+            "advice": advice_as_json(explorer.advice(node), state, actor, names),
             "knows": information_at(node),
         }
     if actor != CHANCE:

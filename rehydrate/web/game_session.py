@@ -1,60 +1,52 @@
-"""One game in a browser: what may be asked of it, and all that is sent of it."""
+"""One game in a browser: what may be asked of it, and who may see what."""
 
 import contextlib
 import dataclasses
-import itertools
 import secrets
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import pyspiel
 
-from rehydrate.session.messages import Line, headline, names_at, story, with_names
-from rehydrate.session.record import Record, typed
+from rehydrate.session.messages import events_in, names_at
+from rehydrate.session.record import Record
 from rehydrate.session.review import decisions, judge
 from rehydrate.session.session import Session
-from rehydrate.web.board import Board, drawn
-from rehydrate.web.click_targets import changes, clicks
+from rehydrate.web import race, scene
+from rehydrate.web.board import drawn
+from rehydrate.web.replies import Reply, advice_as_json, judgement_as_json, moves_as_json
+from rehydrate.web.screen_state import ScreenState, restored
+from rehydrate.web.thinking import unless_busy
 from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.spiel.game import CardGame, CardState
-from rehydrate_games.registry import short_name
-from rehydrate_solvers.bots.advice import Advice
+from rehydrate_games.parts.cards.card import Cards
+from rehydrate_games.parts.real_time import WAIT
+from rehydrate_games.parts.seats import CHANCE
+from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_solvers.support import spiel
-
-LONGEST_LOG = 300  # lines
-Reply = dict[str, Any]
 
 
 class Stale(RehydrateError):
     """The request was made of a position that has passed."""
 
-    def __init__(self, scene: Reply) -> None:
+    def __init__(self, shown: Reply) -> None:
         super().__init__("The game had moved on, so that changed nothing.")
-        self.scene = scene
+        self.scene = shown
 
 
-class Busy(Exception):
-    """An earlier request is still thinking. Ask again soon."""
+class Manner(NamedTuple):
+    """What a client asks for. Our page asks for all three, and a script need know of none."""
+
+    curtain: bool = False  # people who share a screen are sent their cards only when they ask
+    pauses: bool = False  # play stops at the end of each round
+    real_time: bool = False
 
 
-@contextlib.contextmanager
-def unless_busy(lock: threading.Lock) -> Iterator[None]:
-    """Waiting for the lock would tie up a thread that another table may need."""
-    if not lock.acquire(blocking=False):
-        raise Busy
-    try:
-        yield
-    finally:
-        lock.release()
+PLAIN = Manner()
 
 
 class GameSession:
-    """Every change gives a new `version`, and is made only if the request names the last one.
-
-    With `has_curtain`, people who share a screen are sent their cards only when they ask: at the
-    start, and after anything that may have put someone else in front of it.
-    """
+    """Every change gives a new `version`, and is made only if the request names the last one."""
 
     def __init__(
         self,
@@ -62,61 +54,97 @@ class GameSession:
         session: Session,
         save: Callable[[Record], None],
         screen: Mapping[str, Any] | None = None,
+        manner: Manner = PLAIN,
     ) -> None:
         """`screen` is from its last saved record. With it, a page that was open just carries on."""
-        self.key, self.session, self._save = key, session, save
+        self.key, self.session, self._save, self._manner = key, session, save, manner
         self._names = names_at(session.people, session.game.num_players())
-        self._viewer, self.has_curtain, self._is_covered = session.seat, False, False
-        self._chosen: dict[int, int] = {}  # by people, while all move at once
         self._before: pyspiel.State | None = None  # the last mover's run of moves
         self._last_movers: set[int] = set()
+        self._overtaken: set[str] = set()  # versions that only bots have moved on from
         self._estimates, self._unsaved = False, ""
         # A search has a lock of its own, so that a person can move or undo in the meantime.
         self._changing, self._thinking = threading.RLock(), threading.Lock()
-        if not (screen and self._restored(screen)):
+        kept = restored(screen, session) if screen else None
+        self._screen = kept or ScreenState(session.seat, rounds_seen=len(self._round_ends))
+        if kept is None:
             self._changed()
+
+    @property
+    def version(self) -> str:
+        return self._screen.version
+
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self._unsaved)
+
+    def play_in(self, manner: Manner) -> None:
+        """A curtain, once asked for, stays."""
+        with self._changing:
+            self._manner = manner._replace(curtain=manner.curtain or self._manner.curtain)
+            if self.session.is_racing and not self._is_live:
+                self._changed()
 
     def look(self) -> Reply:
         """The scene for a page that has just opened, and so for anyone."""
         with self._changing:
             return self._changed() if self._cover() else self._pondered()
 
-    def move(self, version: str, action: int) -> Reply:
-        with self._at(version):
-            self._check_turn()
-            if action not in spiel.actions_of(self.session.state, self._viewer):
-                raise RehydrateError(f"Action {quoted(action)} is not legal here.")
-            if (late := self.session.move_for_lateness()) not in (None, action):
-                self._apply({self._viewer: late})
-            self._chosen[self._viewer] = action
-            if len(self._chosen) == len(spiel.movers(self.session.state)):
-                self._apply({})
-            return self._changed()
+    def move(
+        self, version: str, action: int, then: Sequence[int] = (), picked: Cards = ()
+    ) -> Reply:
+        """`then` are the same person's next moves, and `picked` the cards that they clicked."""
+        with self._changing:
+            is_in_time = version in self._overtaken and self._is_legal([action, *then])
+            with self._at(self.version if is_in_time else version):
+                self._check_turn()
+                if not self._is_legal([action, *then]):
+                    raise RehydrateError(f"Action {quoted(action)} is not legal here.")
+                session, viewer = self.session, self._screen.viewer
+                if session.is_racing:
+                    session.apply({CHANCE: viewer})
+                if (late := session.move_for_lateness()) not in (None, action):
+                    self._apply({viewer: late})
+                if picked and (narrator := session.narrator()) and narrator.tracks_faces:
+                    session.picked[len(session.moves)] = picked
+                for step in (action, *then):
+                    self._screen.chosen[viewer] = step
+                    if len(self._screen.chosen) == len(spiel.movers(session.state)):
+                        self._apply({})
+                self._overtaken.clear()
+                return self._changed()
 
     def step(self, version: str) -> Reply:
         """Let the bots move until the viewer learns of it, so that secret moves are not counted."""
         with self._at(version):
-            if self._phase != "waiting":
+            is_live = self._is_live and bool(race.bots_awake(self.session, self.session.state))
+            if not (is_live or self._phase == "waiting"):
                 raise RehydrateError("No bot is to move.")
-            state, known = self.session.state, self._known()
+            session, state, known = self.session, self.session.state, self._known()
         with unless_busy(self._thinking):
             while True:
-                choices = self.session.bots_choices(state)
+                if is_live:
+                    steps = race.next_bots_turn(session, state)
+                else:
+                    steps = [session.bots_choices(state)]
                 with self._changing:
                     if version != self.version:
                         return self.scene()
-                    self._estimates |= any(map(self.session.was_estimated, choices))
-                    self._apply(choices)
-                    self.session.deal()
+                    for choices in steps:
+                        self._estimates |= any(map(session.was_estimated, choices))
+                        self._apply(choices)
+                    session.deal(self._is_live)
+                    self._overtaken |= {version} if is_live else set()
                     if known is None or self._known() != known or self._phase != "waiting":
                         return self._changed()
-                    state = self.session.state
+                    state = session.state
 
     def undo(self, version: str) -> Reply:
-        with self._at(version):
-            if not self._chosen:
+        with self._changing, self._at(self.version if version in self._overtaken else version):
+            if not self._screen.chosen:
                 self.session.undo()
-            self._chosen, self._before, self._last_movers = {}, None, set()
+            self._screen.chosen, self._screen.rounds_seen = {}, len(self._round_ends)
+            self._before, self._last_movers, self._overtaken = None, set(), set()
             self._cover()
             return self._changed()
 
@@ -125,38 +153,56 @@ class GameSession:
         with self._at(version):
             if self._phase != "handover":
                 raise RehydrateError("Nobody is waiting for the screen.")
-            self._viewer, self._is_covered = self._people_to_move[0], False
+            self._screen.viewer, self._screen.is_covered = self._people_to_move[0], False
+            self.session.restart_clock()
+            return self._changed()
+
+    def next_round(self, version: str) -> Reply:
+        with self._at(version):
+            if self._phase != "round":
+                raise RehydrateError("No round has just ended.")
+            self._screen.rounds_seen += 1
+            self._before = None
+            self._cover()
             self.session.restart_clock()
             return self._changed()
 
     def hint(self, version: str) -> Reply:
         with self._at(version):
             self._check_turn()
-            state, seat = self.session.state, self._viewer
+            state, seat = self._state_to_move_in, self._screen.viewer
         with unless_busy(self._thinking):
             advice = self.session.advice(state, seat)
         with self._changing:
             self.session.ponder()
-        return advice_as_json(advice, self._names)
+        return advice_as_json(advice, state, seat, self._names)
+
+    def verdict(self) -> Reply:
+        """On the last free choice of the person at the screen, from what they could then see."""
+        with self._changing:
+            own = [made for made in decisions(self.session) if made.player == self._screen.viewer]
+            if self._screen.is_covered or not own:
+                raise RehydrateError("There is no move of yours to judge.")
+            state = self.session.state_after(own[-1].moves_before)
+        with unless_busy(self._thinking):
+            return judgement_as_json(judge(self.session, own[-1], state), state, self._names)
 
     def review(self, index: int) -> Reply:
         """One of the people's decisions, so that a long review arrives piece by piece."""
         with self._changing:
             self._check_over()
-            made = decisions(self.session)
-        if index not in range(len(made)):
-            raise RehydrateError(f"This game has {len(made)} moves to review.")
+            session, made = self.session, decisions(self.session)
+            if index not in range(len(made)):
+                raise RehydrateError(f"This game has {len(made)} moves to review.")
+            moves_before, seat, action = made[index]
+            state, narrator = session.state_after(moves_before), session.narrator(moves_before)
         with unless_busy(self._thinking):
-            judgement = judge(self.session, made[index])
-        moves_before, seat, action = made[index]
-        state = self.session.state_after(moves_before)
-        return {
-            **judgement.as_json(),
-            "label": with_names(judgement.played.label, self._names),
-            "best": with_names(judgement.best.label, self._names),
-            "advice": advice_as_json(self.session.advice(state, seat), self._names),
-            "felt": drawn(state, seat, self._names),
-            "steps": next(m["steps"] for m in self._moves(state, seat) if m["action"] == action),
+            judgement = judge(session, made[index], state)
+        moves = moves_as_json(state, seat, self._names)
+        return judgement_as_json(judgement, state, self._names) | {
+            "advice": advice_as_json(session.advice(state, seat), state, seat, self._names),
+            "felt": drawn(state, seat, self._names, narrator),
+            "steps": next(move["steps"] for move in moves if move["action"] == action),
         }
 
     def record(self) -> Reply:
@@ -167,50 +213,66 @@ class GameSession:
     def scene(self) -> Reply:
         """All that the person at the screen may know."""
         with self._changing:
-            session, phase, viewer = self.session, self._phase, self._viewer
-            game, state = session.game, session.state
-            is_covered = self._is_covered and phase != "over"
-            lines = [] if is_covered else story(session, viewer, self._names, LONGEST_LOG)
-            recent = _since_the_last_turn(lines, viewer)
-            scene = {
+            session, screen, phase, names = self.session, self._screen, self._phase, self._names
+            state = self._state_to_move_in if phase == "yours" else session.state
+            if phase == "round":
+                end = self._round_ends[screen.rounds_seen]
+                shown = scene.of_round(session, end, screen.viewer, self._is_shared, names)
+            elif screen.is_covered and phase != "over":
+                shown = scene.COVERED
+            else:
+                shown = scene.of_table(session, state, self._before, screen.viewer, names)
+            waiting = sorted(set(spiel.movers(session.state)) - {*screen.chosen})
+            seconds = race.seconds_to_next_move(session) if self._is_live else None
+            return {
+                **scene.heading(session),
+                **shown,
                 "key": self.key,
                 "version": self.version,
                 "phase": phase,
-                "name": game.about.name if isinstance(game, CardGame) else None,
-                "title": game.get_type().long_name or short_name(game),
-                "variant": _variant(game),
-                "level": session.level if session.bots else None,
-                "names": self._names,
-                "people": list(session.people),
-                "viewer": viewer,
-                "movers": self._people_to_move
-                or sorted(set(spiel.movers(state)) - {*self._chosen}),
-                "covered": is_covered,
-                "felt": "" if is_covered else self._board(recent),
-                "prompt": "" if is_covered else self._prompt(),
-                "moves": self._moves(state, viewer) if phase == "yours" else [],
-                "log": [line._asdict() for line in lines],
-                "recent": len(recent),
-                "can_undo": bool(session.turns or self._chosen),
+                "names": names,
+                "viewer": screen.viewer,
+                "movers": self._people_to_move or waiting,
+                "moves": moves_as_json(state, screen.viewer, names) if phase == "yours" else [],
+                "clock": seconds and {"seconds": seconds, "tick": race.moves_by_bots(session)},
+                "can_undo": bool(session.turns or screen.chosen),
                 "estimates": self._estimates,
                 "unsaved": self._unsaved,
-                "may_compile": all(
-                    bot.adviser.may_compile for bot in (session.coach, *session.bots.values())
-                ),
             }
-            return scene | {"ending": self._ending()} if phase == "over" else scene
+
+    @property
+    def _is_live(self) -> bool:
+        return self._manner.real_time and race.can_race(self.session)
+
+    @property
+    def _is_shared(self) -> bool:
+        return len(self.session.people) > 1 and not spiel.hides_nothing(self.session.game)
+
+    @property
+    def _round_ends(self) -> list[int]:
+        """Their places among the events."""
+        return [n for n, event in enumerate(events_in(self.session)) if event.kind == "round"]
+
+    @property
+    def _state_to_move_in(self) -> pyspiel.State:
+        """In a race, as it will be if the person is the quickest."""
+        state = self.session.state
+        return state.child(self._screen.viewer) if self.session.is_racing else state
 
     @property
     def _people_to_move(self) -> list[int]:
-        movers = spiel.movers(self.session.state)
-        return [seat for seat in movers if seat in self.session.people and seat not in self._chosen]
+        session = self.session
+        movers = session.state.legal_actions() if session.is_racing else spiel.movers(session.state)
+        return [s for s in movers if s in session.people and s not in self._screen.chosen]
 
     @property
     def _phase(self) -> str:
         if self.session.state.is_terminal():
             return "over"
+        if self._manner.pauses and 0 <= self._screen.rounds_seen < len(self._round_ends):
+            return "round"
         people = self._people_to_move
-        is_theirs = self._viewer in people and not self._is_covered
+        is_theirs = self._screen.viewer in people and not self._screen.is_covered
         return "yours" if is_theirs else "handover" if people else "waiting"
 
     @contextlib.contextmanager
@@ -220,11 +282,23 @@ class GameSession:
                 raise Stale(self._changed() if self._cover() else self.scene())
             yield
 
+    def _is_legal(self, actions: Sequence[object]) -> bool:
+        if self._phase != "yours":
+            return False
+        state, viewer = self._state_to_move_in, self._screen.viewer
+        for number, action in enumerate(actions, start=1):
+            is_theirs = viewer in spiel.movers(state) and type(action) is int
+            if not (is_theirs and action in spiel.actions_of(state, viewer)):
+                return False
+            if number < len(actions):
+                if state.current_player() != viewer:
+                    return False
+                state = state.child(action)
+        return True
+
     def _known(self) -> str | None:
-        state = self.session.state
-        return (
-            state.information_state_string(self._viewer) if isinstance(state, CardState) else None
-        )
+        state, viewer = self.session.state, self._screen.viewer
+        return state.information_state_string(viewer) if isinstance(state, CardState) else None
 
     def _check_turn(self) -> None:
         if self._phase != "yours":
@@ -235,24 +309,25 @@ class GameSession:
             raise RehydrateError("That would show hidden cards. Finish the game first.")
 
     def _apply(self, more: dict[int, int]) -> None:
-        choices, self._chosen = self._chosen | more, {}
-        if set(choices) != self._last_movers or len(choices) > 1:
+        choices, self._screen.chosen = self._screen.chosen | more, {}
+        if CHANCE not in choices and (set(choices) != self._last_movers or len(choices) > 1):
             self._before, self._last_movers = self.session.state, set(choices)
         self.session.apply(choices)
 
     def _changed(self) -> Reply:
-        self.session.deal()
-        if self._phase == "handover" and spiel.hides_nothing(self.session.game):
-            self._viewer = self._people_to_move[0]
-        self.version = secrets.token_hex(6)
-        screen = {
-            "version": self.version,
-            "viewer": self._viewer,
-            "covered": self._is_covered,
-            "chosen": [{"player": seat, "action": action} for seat, action in self._chosen.items()],
-        }
+        session, screen = self.session, self._screen
+        session.deal(self._is_live)
+        while self._is_live and race.must_wait(session):
+            session.apply({session.seat: WAIT})
+            session.turns.pop()  # or an undo would only lead here again
+            session.deal(in_real_time=True)
+        if not self._manner.pauses:
+            screen.rounds_seen = len(self._round_ends)
+        if self._phase == "handover" and spiel.hides_nothing(session.game):
+            screen.viewer = self._people_to_move[0]
+        screen.version = secrets.token_hex(6)
         try:
-            self._save(dataclasses.replace(self.session.record(), screen=screen))
+            self._save(dataclasses.replace(session.record(), screen=screen.as_json(session)))
             self._unsaved = ""
         except RehydrateError as error:  # a full disk must not end the game
             self._unsaved = f"This game is not being saved. {error}"
@@ -265,97 +340,6 @@ class GameSession:
 
     def _cover(self) -> bool:
         """Whether that changed anything."""
-        session, was_covered = self.session, self._is_covered
-        is_shared = len(session.people) > 1 and not spiel.hides_nothing(session.game)
-        self._is_covered |= self.has_curtain and is_shared and not session.state.is_terminal()
-        return self._is_covered != was_covered
-
-    def _restored(self, screen: Mapping[str, Any]) -> bool:
-        """False if it does not fit the record, as after an edit by hand."""
-        state, waiting = self.session.state, self._people_to_move
-        try:
-            listed = typed(screen, "chosen", list)
-            chosen = {typed(move, "player", int): typed(move, "action", int) for move in listed}
-            version, viewer = typed(screen, "version", str), typed(screen, "viewer", int)
-            is_covered = typed(screen, "covered", bool)
-        except RehydrateError:
-            return False
-        are_legal = all(p in waiting and a in spiel.actions_of(state, p) for p, a in chosen.items())
-        is_pending = not chosen or len(chosen) < len(spiel.movers(state))
-        if state.is_chance_node() or not (
-            are_legal and is_pending and viewer in self.session.people
-        ):
-            return False
-        self.version, self._viewer, self._is_covered = version, viewer, is_covered
-        self._chosen = chosen
-        return True
-
-    def _board(self, recent: list[Line]) -> str:
-        state, before = self.session.state, self._before
-        viewer = None if state.is_terminal() else self._viewer
-        if not isinstance(state, CardState):
-            return drawn(state, viewer, self._names)
-        view, marked = state.view(viewer), set()
-        if before is not None and before.position.shuffles == state.position.shuffles:
-            marked = changes(before.view(viewer), view)
-        return Board(view, self._names, marked, _last_said(recent), self._viewer).html()
-
-    def _prompt(self) -> str:
-        state = self.session.state
-        if not isinstance(state, CardState):
-            return "" if state.is_terminal() else "Choose a move."
-        return with_names(state.view(self._viewer).prompt, self._names)
-
-    def _moves(self, state: pyspiel.State, seat: int) -> list[Reply]:
-        if not isinstance(state, CardState):
-            labels = spiel.labels_of(state, seat).items()
-            return [{"action": a, "label": label, "steps": [], "loose": 0} for a, label in labels]
-        view = state.view(seat)
-        return [
-            {"action": move.action, "label": with_names(move.label, self._names)}
-            | clicks(view, move)
-            for move in view.moves
-        ]
-
-    def _ending(self) -> Reply:
-        returns = self.session.state.returns()
-        return {
-            "headline": headline(returns, self._names),
-            "returns": returns,
-            "seed": str(self.session.seed),
-            "decisions": len(decisions(self.session)),
-        }
-
-
-def advice_as_json(advice: list[Advice], names: list[str]) -> Reply:
-    moves = [move._replace(label=with_names(move.label, names))._asdict() for move in advice]
-    return {"status": advice[0].status, "moves": moves}
-
-
-def _variant(game: pyspiel.Game) -> str:
-    if not isinstance(game, CardGame):
-        return ""
-    changed = game.changed_parameters.items()
-    return ", ".join(f"{name}={value}" for name, value in changed if name != "deal")
-
-
-def _since_the_last_turn(lines: list[Line], viewer: int) -> list[Line]:
-    own = [index for index, line in enumerate(lines) if line.player == viewer]
-    return lines[own[-1] if own else 0 :]
-
-
-def _last_said(lines: list[Line]) -> dict[int, str]:
-    """The end of each player's latest run of moves."""
-    runs: dict[int, list[str]] = {}
-    last = None
-    for kind, player, text in lines:
-        if player is not None:
-            runs[player] = [*runs[player], text] if player == last else [text]
-        if kind != "chance":
-            last = player
-    return {player: ", ".join(_with_counts(run)[-3:]) for player, run in runs.items()}
-
-
-def _with_counts(run: list[str]) -> list[str]:
-    counts = [(text, len(list(same))) for text, same in itertools.groupby(run)]
-    return [text + f" ({count} times)" * (count > 1) for text, count in counts]
+        was_covered, is_over = self._screen.is_covered, self.session.state.is_terminal()
+        self._screen.is_covered |= self._manner.curtain and self._is_shared and not is_over
+        return self._screen.is_covered != was_covered

@@ -37,6 +37,7 @@ def listing(name: str) -> dict[str, Any]:
         "summary": about.summary,
         "players": list(about.players),
         "standing": solved_status(name)._asdict(),
+        "for_people": own_game(f"{name}({about.for_people})").changed_parameters,
         "variants": [field.name for field in _parameters(game) if _is_variant(field)],
         "picture": "".join(Markup('<div class="rh-card">{}</div>').format(face(c)) for c in cards),
     }
@@ -75,7 +76,8 @@ def _is_variant(field: dataclasses.Field[Any]) -> bool:
 
 
 def _as_html(page: str) -> str:
-    """Markup in a page stays text, and its links, which lead to other files, are left out."""
+    """Markup in a page stays text. Its links, and its part on typing moves, are left out."""
+    page = re.sub(r"^## In a terminal\n.*?(?=^## |\Z)", "", page, flags=re.DOTALL | re.MULTILINE)
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     for rule in ("link_open", "link_close"):
         markdown.add_render_rule(rule, lambda *_: "")

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from rehydrate.explorer import ExploredPosition, Explorer
+from rehydrate.session.messages import numbered
 from rehydrate.web.board import drawn
 from rehydrate.web.markup import render, static_text
 from rehydrate_games.parts.spiel.game import CardState
@@ -18,7 +19,7 @@ HANDS_SHOWN = 12
 def picture(thing: object) -> str | None:
     parts: dict[str, Any]
     if isinstance(thing, CardState):
-        names = [f"Player {seat}" for seat in range(thing.num_players())]
+        names = numbered(thing.num_players())
         parts = {"board": drawn(thing, None, names), "prompt": thing.view(None).prompt}
     elif isinstance(thing, StrategyTable):
         node = ExploredPosition(spiel.past_chance(thing.root(), random.Random(0)))

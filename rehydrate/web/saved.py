@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     moves: int  # the people's
     over: bool
     result: str
-    saved: float  # seconds since 1970
+    saved: float | None  # seconds since 1970; None if it is only in memory
 
 
 class SavedGames:
@@ -42,7 +42,7 @@ class SavedGames:
     def newest_first(self) -> list[Summary]:
         times = ((path, path.stat().st_mtime_ns) for path in self._paths().values())
         found = filter(None, (_summary(*each) for each in times))
-        return sorted(found, key=lambda summary: -summary.saved)
+        return sorted(found, key=lambda summary: -(summary.saved or 0))
 
     def _paths(self) -> dict[str, Path]:
         return {path.stem: path for path in self.folder.glob("*.json") if _KEY.fullmatch(path.stem)}
@@ -55,11 +55,15 @@ def _summary(path: Path, changed: int) -> Summary | None:
         record = _read(path)
     except RehydrateError:
         return None
+    summary = summary_of(path.stem, record, changed / 1e9)
+    return summary if summary.moves else None
+
+
+def summary_of(key: str, record: Record, saved: float | None) -> Summary:
     own = sum(move.player in record.people for move in record.moves)
     names, is_over = names_at(record.people, record.game.num_players()), bool(record.returns)
     result = headline(record.returns, names) if is_over else ""
-    title = record.game.about.title
-    return Summary(path.stem, title, own, is_over, result, changed / 1e9) if own else None
+    return Summary(key, record.game.get_type().long_name, own, is_over, result, saved)
 
 
 def _read(path: Path) -> Record:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import socket
+import sys
 import threading
 import webbrowser
 
@@ -22,6 +23,7 @@ from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.text.files import parse_json
 
 LARGEST_REQUEST = 2_000_000  # bytes
+SWITCH_SECONDS = 0.001  # a request waits this long for a thinking bot, at each read or write
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -82,6 +84,7 @@ def listening(host: str, port: int) -> socket.socket:
 
 def server_for(api: Api, host: str) -> uvicorn.Server:
     app = application(api, host)
+    sys.setswitchinterval(SWITCH_SECONDS)
     return uvicorn.Server(
         uvicorn.Config(
             app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1

@@ -40,6 +40,19 @@ def on_one_core() -> Iterator[None]:
         _ON_ONE_CORE.reset(before)
 
 
+_GIVE_WAY = contextvars.ContextVar[Callable[[], None]]("give_way", default=lambda: None)
+
+
+@contextlib.contextmanager
+def giving_way(wait: Callable[[], None]) -> Iterator[None]:
+    """Work in here calls `wait` whenever it looks at its budget, so that threads can take turns."""
+    before = _GIVE_WAY.set(wait)
+    try:
+        yield
+    finally:
+        _GIVE_WAY.reset(before)
+
+
 def thread_count() -> int:
     if _ON_ONE_CORE.get():
         return 1
@@ -135,6 +148,7 @@ class Budget:
 
     @property
     def spent(self) -> bool:
+        _GIVE_WAY.get()()
         is_called_off = self._whole is not None and self._whole._is_called_off
         return self.interrupted or is_called_off or self.positions_left <= 0 or self.left <= 0
 

@@ -52,7 +52,7 @@ class Dealer:
         """`steps` is how often chance has acted so far, which is slow to count in a long game."""
         if isinstance(state, CardState):
             position = state.position
-            action = position.chance_action(self._order(position.settings, position.shuffles - 1))
+            action = position.chance_action(self.order(position.settings, position.shuffles - 1))
             if action is None:
                 action = self._listed(position.deal.open_pile, position.shuffles - 1)
             if action is not None:
@@ -68,7 +68,8 @@ class Dealer:
             return None
         return next(map(int, self._secret.fixed_for(shuffle)[pile.packet.at :]), None)
 
-    def _order(self, settings: Settings, shuffle: int) -> Cards:
+    def order(self, settings: Settings, shuffle: int) -> Cards:
+        """The deck as that shuffle left it."""
         if shuffle not in self._orders:
             on_top = (self._secret or settings).fixed_for(shuffle)
             deck = tuple(shuffled(settings.deck, random.Random(f"{self.seed} {shuffle}").random))

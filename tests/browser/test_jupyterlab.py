@@ -60,7 +60,7 @@ def test_the_widget_plays_a_move_and_a_state_draws_itself(notebook_url, blank_pa
     page.locator(".jp-Cell .cm-content").first.click()
     page.keyboard.press("Shift+Enter")
     page.get_by_role("button", name="jack of spades").click()
-    page.get_by_role("button", name="ask spades").click()
+    page.get_by_role("button", name="ask for spades").click()
     expect(page.locator(".rh-log")).to_contain_text("Bot: say")
     page.locator(".jp-Cell .cm-content").nth(1).click()
     page.keyboard.press("Shift+Enter")

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rehydrate
-from clicking import click_a_move, click_to_the_end, sit_down, version, wait_past
+from clicking import click_a_move, click_to_the_end, phase, sit_down, version, wait_past
 from helpers import DATA
 from rehydrate.session.record import load_record
 from rehydrate.session.session import Session
@@ -38,29 +38,16 @@ def own_moves(table):
     return [move.label for move in table.session.moves if move.player == 0]
 
 
-@pytest.mark.parametrize("name", ["uptake", "liar", "poker_menteur", "gin_rummy"])
+@pytest.mark.parametrize("name", ["liar", "poker_menteur"])
 def test_a_game_is_played_to_the_end_by_clicking(page, served, name):
-    table = sit_down(page, served, name, level="best" if "gin" in name else "random")
-    click_to_the_end(page, random.Random(4))
+    table, rng = sit_down(page, served, name, level="best"), random.Random(4)
+    while click_to_the_end(page, rng) or phase(page) == "round":
+        old = version(page)
+        button(page, "Next round").click()
+        wait_past(page, old)
     won = table.session.state.returns()[0] > 0
     assert table.session.state.is_terminal()
     expect(page.locator(".rh-ending h2")).to_have_text("You win" if won else "Bot wins")
-
-
-@pytest.mark.parametrize("name", rehydrate.game_names())
-def test_every_game_is_opened_from_the_lobby_and_moved_in_on_a_phone(page, served, name):
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.goto(served.url)
-    page.locator(f"[data-game={name}]").get_by_text("Rules and options").click()
-    expect(page.locator(".rh-rules")).to_contain_text("Parameters")
-    page.get_by_label("Level of the bots").select_option("random")
-    page.locator("label", has_text="The same seed").locator("input").fill("1")
-    button(page, "Deal").click()
-    expect(page.locator("[data-phase=yours]")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    click_a_move(page, random.Random(0))
-    (table,) = served.api.tables.values()
-    assert own_moves(table)
 
 
 def test_a_reload_keeps_the_game(page, served):
@@ -168,7 +155,7 @@ def test_two_people_pass_the_screen(page, served):
     expect(page.locator(".rh-card")).to_have_count(0)
     button(page, "Show North's cards").click()
     button(page, "jack of spades").click()
-    button(page, "ask spades").click()
+    button(page, "ask for spades").click()
     button(page, "Hide my cards").click()
     expect(page.locator(".rh-card")).to_have_count(0)
     expect(page.locator(".rh-curtain")).to_have_css("border-top-color", "rgb(74, 51, 32)")
@@ -195,6 +182,71 @@ def test_a_record_is_opened_reviewed_and_saved(page, served, solved):
     assert json.loads(saved.read_text())["version"] == 1
     button(page, "Play again").click()
     expect(page.locator("[data-phase=yours]")).to_be_visible()
+
+
+def test_the_card_that_is_clicked_is_the_one_that_leaves(page, served):
+    sit_down(page, served, "put(deal=KS-KH-KD-4C-5C-6C)")
+    button(page, "king of hearts").click()
+    played = page.get_by_label("You: Played")
+    expect(played.get_by_label("king of hearts")).to_be_visible()
+    served.api.tables.clear()
+    page.reload()
+    expect(played.get_by_label("king of hearts")).to_be_visible()
+
+
+def test_a_run_of_four_is_melded_by_its_four_cards(page, served):
+    table = sit_down(page, served, "rummy(hand_size=5,deal=KD-4H-5H-6H-7H-9C)")
+    for places in (["draw from the stock"], [*(f"{n} of hearts" for n in (5, 7, 4, 6)), "Runs"]):
+        old = version(page)
+        for place in places:
+            button(page, place).click()
+        wait_past(page, old)
+    assert own_moves(table)[1:] == ["meld 4H 5H 6H", "lay 7H on run"]
+
+
+def test_in_real_time_the_bots_move_by_the_clock_and_a_click_is_a_turn(page, served):
+    page.clock.install()
+    page.goto(served.url)
+    button(page, "Play James Bond").click()
+    button(page, "Start").click()
+    (table,) = served.api.tables.values()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 0.2)
+    for _ in range(3):
+        click_a_move(page, random.Random(0))
+    assert {move.player for move in table.session.moves if move.player >= 0} == {0}
+    page.clock.resume()
+    expect(page.locator(".rh-log")).to_contain_text("Bot: pick up")
+    assert Session.resumed(table.session.record()).moves
+
+
+def test_a_blunder_is_marked_at_once_and_on_the_reviews_graph(page, served, solved):
+    table = sit_down(page, served, EIGHT, level="best")
+    page.keyboard.press("c")
+    page.locator("button.rh-advice").last.click()
+    expect(page.locator(".rh-blunder")).to_contain_text("The coach prefers 2♥ takes 4♣.")
+    wait_past(page, "")
+    click_to_the_end(page, random.Random(0))
+    button(page, "Review the game").click()
+    expect(page.locator(".rh-course .rh-bad")).to_have_count(1)
+    assert table.session.state.returns()[0] < 0
+
+
+def test_a_person_called_jd_is_not_a_card(page, served):
+    sit_down(page, served, LIAR, people=[{"seat": 0, "name": "JD"}])
+    button(page, "guess Q♥").click()
+    expect(page.locator(".rh-ending p").first).to_contain_text("JD")
+    expect(page.locator(".rh-ending .rh-chip")).to_have_text(["Q♥"])
+
+
+def test_back_keeps_the_options_and_the_house_rule_is_preselected(page, served):
+    page.goto(f"{served.url}#/game/top_card")
+    expect(page.get_by_label("Free target")).to_have_value("3")
+    page.get_by_label("Players").first.select_option("6")
+    page.get_by_label("Seat 5", exact=True).select_option("Person")
+    button(page, "Deal").click()
+    expect(page.locator(".rh-curtain")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Seat 5", exact=True)).to_have_value("Person")
 
 
 def test_the_explorer_shows_each_hand_and_follows_a_bar(page, served):

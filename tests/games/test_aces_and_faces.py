@@ -4,7 +4,7 @@ import pyspiel
 import pytest
 
 import rehydrate
-from helpers import all_states, labels, naive_value, random_game
+from helpers import all_states, labels, naive_value, played, random_game
 from rehydrate import RehydrateError
 from rehydrate_games.aces_and_faces import CARDS, shared_traits
 
@@ -157,3 +157,18 @@ def test_an_opening_may_be_typed_loosely():
 def test_bad_parameters(parameters, complaint):
     with pytest.raises(RehydrateError, match=complaint):
         rehydrate.load_game(f"aces_and_faces({parameters})")
+
+
+LINE = "AC-d4-JC-e4-QC-f4-KC-g4"
+
+
+@pytest.mark.parametrize(
+    ("moves", "returns"),
+    [
+        (["call"], [1, -1]),
+        (["give AS", "call"], [-1, 1]),
+        (["give AS", "place d5", "call"], [1, -1]),  # too late, and so a wrong call
+    ],
+)
+def test_a_line_must_be_called_before_the_next_card_is_placed(moves, returns):
+    assert played(f"aces_and_faces(call_lines=true,opening={LINE})", *moves).returns() == returns

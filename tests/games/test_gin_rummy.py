@@ -162,3 +162,9 @@ def test_action_numbers_and_strings_are_pinned():
         " 4S 4H; Player 1 melds 4S 4H; keeps nothing. That is 0 against 0. Player 1 scores 10 "
         "for the undercut. Player 1 wins with 10."
     )
+
+
+@pytest.mark.parametrize("may", [False, True])
+def test_the_card_just_taken_may_be_discarded_only_by_the_option(may):
+    state = played(f"gin_rummy(discard_taken={may},deal=KD)", "take KD from pile")
+    assert ("discard KD" in labels(state)) == may

@@ -126,7 +126,15 @@ def test_a_person_who_is_slow_is_made_late(seconds, moves, monkeypatch):
     session = Session(rehydrate.load_game(table("shot_clock=10", "7", "79", "99")), 0, "random", 0)
     session.deal()
     clock.monotonic = lambda: seconds
-    assert [move.label for move in session.advance(labels(session.state)["top 7"])] == moves
+    session.advance(labels(session.state)["top 7"])
+    assert [move.label for move in session.moves if move.player == 0] == moves
+
+
+def test_on_a_free_target_any_cards_of_one_rank_may_be_laid():
+    state = rehydrate.load_game(table("free_target=3", "2", "A99Q", "4455")).new_initial_state()
+    assert set(labels(state)) == {"under 9", "top A", "top 9", "top Q"}
+    state = rehydrate.load_game(table("free_target=3", "4", "A99Q", "4455")).new_initial_state()
+    assert set(labels(state)) == {"draw"}
 
 
 def test_at_the_turn_limit_the_fewest_cards_share_the_win():

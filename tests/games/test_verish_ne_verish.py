@@ -5,6 +5,7 @@ import pytest
 
 import rehydrate
 from helpers import all_states, labels, played, random_game
+from rehydrate.session.messages import events_in, story
 from rehydrate.session.session import Session
 from tables_of_cards import cards_in_zones
 
@@ -105,16 +106,15 @@ def test_others_cannot_tell_a_play_that_ended_by_itself():
 
 def test_a_screen_is_not_told_how_a_play_ended():
     session = Session(rehydrate.load_game("verish_ne_verish(ranks=4)"), 1, "random", 0)
-    told, made, rng = set(), set(), random.Random(0)
+    rng = random.Random(0)
     while not session.state.is_terminal():
-        state = session.state
-        moves = session.advance(
-            rng.choice(state.legal_actions()) if session.is_persons_turn else None
+        session.advance(
+            rng.choice(session.state.legal_actions()) if session.is_persons_turn else None
         )
-        if state.current_player() == 0:
-            told |= {move.label for move in moves}
-            made.add(state.action_to_string(session.state.history()[-1]))
-    assert "done" in made - told
+    assert "done" in {move.label for move in session.moves if move.player == 0}
+    for viewer in range(2):
+        lines = story(events_in(session), viewer, ["Ann", "Ben"])
+        assert (("move", 0, "put no more") in lines) == (viewer == 0)
 
 
 def test_resampling_reaches_just_the_pasts_that_look_alike():

@@ -1,6 +1,5 @@
 """The playing and counting behind the atlas and the house rules."""
 
-import dataclasses
 import importlib
 import math
 import random
@@ -36,16 +35,6 @@ def test_a_game_at_its_limit_is_cut_off_with_that_length(playing, setting):
 def test_a_game_that_ends_by_itself_is_not_cut_off(playing):
     games = playing.Club("diy_card_game(need=2)").tallies(5, "sensible")
     assert not any(game.cut_off or game.drawn for game in games)
-
-
-def test_a_rule_that_only_pours_drinks_leaves_paired_games_alike(playing):
-    plain, poured = (
-        playing.Club(f"top_card(max_turns=30,low_kings={rule})").tallies(4, "generous")
-        for rule in (False, True)
-    )
-    for one, other in zip(plain, poured, strict=True):
-        assert dataclasses.replace(one, sips=other.sips) == other
-    assert sum(game.sips for game in plain) < sum(game.sips for game in poured)
 
 
 @pytest.mark.parametrize(

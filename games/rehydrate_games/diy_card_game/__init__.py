@@ -21,13 +21,14 @@ from rehydrate_games.parts import (
     Settings,
     Spot,
     Zone,
-    join_cards,
+    counted,
     mask_of,
     numbers_in,
     only,
     passages,
     register,
     replaced,
+    says,
     whole_number,
     win_shares,
 )
@@ -262,20 +263,20 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
             self.step, self.price = Step.KEEP, 0
         else:
             self.step, self.price = Step.PAY, card.rank
-            self.announce(f"Player {self.player} turns up {card}.")
+            self.announce(says("{Who} [turns|turn] up {card}.", who=self.player, card=card))
 
     def ask(self, value: int) -> None:
         assert self.asked is not None
         asked, hand = self.asked, FIRST_HAND + self.asked
         if any(card.rank == value for card in self.places[hand]):
             self.note(passages.Passage(hand, hand, OF_VALUE[value]))
-            self.announce(f"Player {asked} has a {value}.")
+            self.announce(says("{Who} [has|have] a {value}.", who=asked, value=value))
             self.step, self.price = Step.PAY, value
             if self.settings.version == 1:
                 self.step, self.player = Step.HAND_OVER, asked
             return
         self.note(passages.Absence(hand, OF_VALUE[value]))
-        self.announce(f"Player {asked} has no {value}.")
+        self.announce(says("{Who} [has|have] no {value}.", who=asked, value=value))
         if self.settings.version == 1 and self.places[MALL]:
             self.shop()
         else:
@@ -336,7 +337,8 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         self.coins = replaced(self.coins, player, self.coins[player] + coins)
 
     def earn(self, coins: int) -> None:
-        self.announce(f"Player {self.on_turn} gets {_coins(min(coins, self.bank))} from the bank.")
+        paid = _coins(min(coins, self.bank))
+        self.announce(says("{Who} [gets|get] {paid} from the bank.", who=self.on_turn, paid=paid))
         self.add_coins(self.on_turn, min(coins, self.bank))
         self.end_turn()
 
@@ -348,7 +350,7 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
 
     def happen(self, outcome: int) -> None:
         roll, self.player = outcome + 1, self.on_turn
-        self.announce(f"Player {self.player} rolls {roll}.")
+        self.announce(says("{Who} [rolls|roll] {roll}.", who=self.player, roll=roll))
         if self.stake and roll == self.stake[0].rank:
             self.announce(f"{self.stake[0]} is lost to the mall.")
             self.carry(self.stake[0], FIRST_HAND + self.player, MALL, EVERYONE)
@@ -394,7 +396,12 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         self.note(passages.Absence(hand, passages.ANY_CARD ^ mask_of(cards)))
         for card in cards:
             self.carry(card, hand, hand, EVERYONE)
-        news = f"Player {player} shows {join_cards(cards, ' ')} and wins with {words}."
+        news = says(
+            "{Who} [shows|show] {cards} and [wins|win] with {why}.",
+            who=player,
+            cards=cards,
+            why=words,
+        )
         self.finish(win_shares([seat == player for seat in range(settings.players)]), news)
 
     def present_signs(self) -> list[passages.Sign]:
@@ -416,6 +423,14 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
             endings = {Step.TURN: "end the turn", Step.KEEP: "put it back", Step.PAY: "walk away"}
             return f"no, {endings.get(step, 'refuse')}"
         return "take from the mall" if step is Step.TAKE else ("shop", "gamble", "cash in")[action]
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0:
+            return ""  # the news of a roll says who made it
+        if FIRST_SEAT <= action < self.settings.first_value:
+            verb = "take from" if self.step is Step.TAKE else "ask"
+            return says("{verb} {whom}", verb=verb, whom=action - FIRST_SEAT)
+        return self.label(action)
 
     @property
     def verb(self) -> str:
@@ -449,7 +464,9 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
 
     def facts(self, viewer: int | None) -> list[Fact]:
         settings, has_coins = self.settings, self.settings.version > 1
-        purses = [Fact(f"Coins of player {p}", n, str(n)) for p, n in enumerate(self.coins)]
+        purses = [
+            Fact(f"Coins of player {p}", n, str(n)).of(p, "Coins") for p, n in enumerate(self.coins)
+        ]
         turn, need = min(self.turns + 1, settings.max_turns), settings.need
         goal = f"all {settings.values} values, {need} of a value or {need} of a store (letter)"
         return [
@@ -469,6 +486,8 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         if step is Step.TURN:
             extra = "You may take an extra turn. " * self.is_extra_turn
             return f"{extra}Choose one thing to do."
+        if step is Step.VALUE:
+            return says("Ask {whom} for a value.", whom=self.asked)
         if step is Step.PAY:
             if self.places[OFFER]:
                 return f"{self.owed} of the price is left. Offer another card, or pay it in coins."
@@ -476,10 +495,14 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         if step is Step.HAND_OVER:
             terms = f" for {_coins(self.owed)}" * (version > 1)
             choice = " and the cards offered, or refuse" * bool(self.places[OFFER])
-            return f"Hand a {price} to player {self.on_turn}{terms}{choice}."
+            return says(
+                "Hand a {price} to {whom}{terms}.",
+                price=price,
+                whom=self.on_turn,
+                terms=terms + choice,
+            )
         risk = "You lose it if you roll its value." if version == 2 else "It goes to the mall."
         return {
-            Step.VALUE: f"Ask player {self.asked} for a value.",
             Step.KEEP: "Keep the card that you drew?",
             Step.STAKE: f"Choose a card to gamble. {risk}",
             Step.CASH: "Choose a card to sell to the mall for its value.",
@@ -488,4 +511,4 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
 
 
 def _coins(count: int) -> str:
-    return "1 coin" if count == 1 else f"{count} coins"
+    return counted(count, "coin")

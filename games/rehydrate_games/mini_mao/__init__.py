@@ -32,6 +32,7 @@ from rehydrate_games.parts import (
     Zone,
     register,
     rule_grammar,
+    says,
 )
 
 INVENT = 52  # a lower action plays the card of that number
@@ -131,7 +132,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
 
     def adopt(self, rule: Rule) -> None:
         self.secrets += (Secret(self.player, rule, all_of(self.settings.inventable)),)
-        self.announce(f"Player {self.player} has made a secret rule.")
+        self.announce(says("{Who} [has|have] made a secret rule.", who=self.player))
 
     def moves(self) -> Sequence[int]:
         return super().moves() if self.inventors else [int(card) for card in self.hand]
@@ -143,6 +144,7 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         card = rule_grammar.CARDS[action]
         self.shed(self.player, card)
         if self.top is not None and self.is_refused(card, self.top):
+            self.remark("{Who} [takes|take] it back with a penalty card.", who=self.player)
             self.pick_up(self.player, card)
             self.draw_to(self.player, 1, MiniMao.hand_on)
             return
@@ -158,7 +160,9 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         self.secrets = tuple(secrets)
         for inventor in objectors:
             self.log += ((inventor, int(card), "", EVERYONE, ""),)  # for tensors, which skip news
-            self.announce(f"Player {inventor} objects to {card} on {top}.")
+            told = "{Whom's} {card} on {top} breaks {who's} secret rule."
+            stored = f"Player {inventor} objects to {card} on {top}."
+            self.announce(says(told, stored, who=inventor, whom=self.player, card=card, top=top))
             if all(earlier[:3] != (inventor, card, top) for earlier in self.objections):
                 self.objections += (Objection(inventor, card, top, len(secrets)),)
         return bool(objectors)
@@ -209,10 +213,10 @@ class MiniMao(InventingRules[MiniMaoSettings]):
         return [self.stock_zone(), Zone("Pile", self.discards), *self.hand_zones()]
 
     def facts(self, viewer: int | None) -> list[Fact]:
-        rules = [
-            (rule.number, f"by player {inventor}: {rule.meaning}")
+        rules: list[tuple[int, str]] = [
+            (rule.number, says("by {who}: {rule}", who=inventor, rule=rule.meaning))
             if viewer in (inventor, None)
-            else (-1 - inventor, f"by player {inventor}: secret")
+            else (-1 - inventor, says("by {who}: secret", who=inventor))
             for inventor, rule, _ in self.secrets
         ]
         rules += [(0, "")] * (self.settings.most_rules - len(rules))
@@ -229,7 +233,10 @@ class MiniMao(InventingRules[MiniMaoSettings]):
             Fact("Top card", 0 if self.top is None else self.top + 1, ""),
             *self.table_facts(),
             *(Fact(f"Rule {number}", *rule) for number, rule in enumerate(rules, start=1)),
-            *(Fact(f"Player {p} refused", bool(text), text) for p, text in enumerate(refusals)),
+            *(
+                Fact(says("{Who} refused", who=p), bool(text), text)
+                for p, text in enumerate(refusals)
+            ),
             making if viewer in (self.player, None) else Fact(making.name, 0, ""),
         ]
 

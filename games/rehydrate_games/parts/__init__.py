@@ -4,6 +4,7 @@ Read `rules` first, then `settings`, `cards/deal` and `view`. The rest, by subje
 
     Base classes   hands, rounds, chance_events, simultaneous, real_time
     Small tools    scoring, seats, chance
+    For screens    words, events
     cards/         cards, decks, dealing, masks, and cards of a game's own design
     families/      tricks; melds and rummy; the grammar, parser and making of invented rules
     determinize/   drawing what a player has not seen, for bots and for OpenSpiel
@@ -77,7 +78,8 @@ from rehydrate_games.parts.seats import (
 from rehydrate_games.parts.settings import Limits, RankSetSettings, Settings, one_of, whole_number
 from rehydrate_games.parts.simultaneous import SimultaneousRules
 from rehydrate_games.parts.spiel.game import register
-from rehydrate_games.parts.view import Blank, Fact, Move, Spot, View, Zone, tally_facts
+from rehydrate_games.parts.view import Blank, Fact, Move, Sequel, Spot, View, Zone, tally_facts
+from rehydrate_games.parts.words import counted, joined, ordinal, says
 
 __all__ = [
     "ACE",
@@ -125,6 +127,7 @@ __all__ = [
     "RummiesSettings",
     "RummyRules",
     "Sampler",
+    "Sequel",
     "Settings",
     "SimultaneousRules",
     "Spot",
@@ -135,8 +138,10 @@ __all__ = [
     "ace_down",
     "ace_up",
     "card_named",
+    "counted",
     "deck_of",
     "join_cards",
+    "joined",
     "kind",
     "margins",
     "mask_of",
@@ -147,6 +152,7 @@ __all__ = [
     "one",
     "one_of",
     "only",
+    "ordinal",
     "parse_cards",
     "passages",
     "picked",
@@ -161,6 +167,7 @@ __all__ = [
     "result_in_words",
     "rule_grammar",
     "rummy",
+    "says",
     "sees",
     "set_of_ranks",
     "shuffled",

@@ -13,9 +13,10 @@ from rehydrate_games.parts.chance_events import ChanceRules
 from rehydrate_games.parts.hands import HandRules
 from rehydrate_games.parts.rules import Determinization, Determinizer
 from rehydrate_games.parts.scoring import RETURNS
-from rehydrate_games.parts.seats import CHANCE, NOBODY, named_players, only, sees
+from rehydrate_games.parts.seats import CHANCE, NOBODY, only, sees
 from rehydrate_games.parts.settings import Settings, one_of, whole_number
 from rehydrate_games.parts.view import Fact
+from rehydrate_games.parts.words import joined, says
 
 WAIT = 0  # the same action in every such game
 
@@ -95,7 +96,7 @@ class RealTime(ChanceRules[T], HandRules[T]):
     def go_on(self) -> None:
         standings = self.standings()
         if max(standings) == self.settings.goal:
-            self._end(standings, f"{self._leaders(standings)} {self.victory()}.")
+            self._end(standings, self._win_in_words(standings, self.victory()))
         elif self.steps == self.settings.max_steps:
             self.hit_limit = True
             self._end_unfinished("The steps have run out")
@@ -114,7 +115,7 @@ class RealTime(ChanceRules[T], HandRules[T]):
         asleep = [seat for seat in range(self.settings.seats) if sees(seat, self.sleepers)]
         return [
             Fact("Steps left", left, str(left)),
-            Fact("Waiting", self.sleepers, named_players(asleep) if asleep else ""),
+            Fact("Waiting", self.sleepers, says("{Who}", who=asleep) if asleep else ""),
         ]
 
     @property
@@ -142,6 +143,13 @@ class RealTime(ChanceRules[T], HandRules[T]):
     def outcome_label(self, outcome: int) -> str:
         return f"player {outcome} is next"
 
+    def wording(self, player: int, action: int) -> str:
+        if player == CHANCE:
+            return ""  # the move that follows says who was next
+        if action == WAIT and type(self).stall is RealTime.stall:
+            return "wait, and end the game" + " if nobody else moves" * (not self.is_last_awake)
+        return super().wording(player, action)
+
     def determinizer(self, player: int) -> Determinizer | None:
         if (with_hands := super().determinizer(player)) is None:
             return None
@@ -161,8 +169,12 @@ class RealTime(ChanceRules[T], HandRules[T]):
             self._end([0] * len(standings), f"{cause}. The game is drawn.")
         else:
             counts = ", ".join(map(str, standings))
+            stored = self._win_in_words(standings, f"on {self.measure()}: {counts}")
+            each = [says("{who} {n}", who=seat, n=n) for seat, n in enumerate(standings)]
+            why = says("on {what}: {each}", what=self.measure(), each=joined(each, ", "))
+            news = self._win_in_words(standings, why)
             self._end(
-                standings, f"{cause}. {self._leaders(standings)} on {self.measure()}: {counts}."
+                standings, says("{cause}. {news}", f"{cause}. {stored}", cause=cause, news=news)
             )
 
     def _end(self, standings: list[int], news: str) -> None:
@@ -171,6 +183,6 @@ class RealTime(ChanceRules[T], HandRules[T]):
         self.finish(RETURNS[getattr(self.settings, "returns", "win")](standings), news)
 
     @staticmethod
-    def _leaders(standings: list[int]) -> str:
+    def _win_in_words(standings: list[int], why: str) -> str:
         leaders = [seat for seat, standing in enumerate(standings) if standing == max(standings)]
-        return f"{named_players(leaders)} {'share the win' if leaders[1:] else 'wins'}"
+        return says("{Who} [wins|win|share the win] {why}.", who=leaders, why=why)

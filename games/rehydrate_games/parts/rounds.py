@@ -9,6 +9,7 @@ from rehydrate_games.parts.cards.card import replaced
 from rehydrate_games.parts.rules import Rules, S
 from rehydrate_games.parts.scoring import RETURNS, result_in_words, sole_winner
 from rehydrate_games.parts.view import Fact
+from rehydrate_games.parts.words import joined, says
 
 
 class Rounds(Rules[S]):
@@ -49,10 +50,11 @@ class Rounds(Rules[S]):
 
     def close_round(self, news: str) -> None:
         """`end_round` for a game that keeps lives or chips in place of scores."""
+        self.show_round()
         self.rounds_played += 1
         if self.is_decided():
             returns, result = self.outcome()
-            self.finish(returns, f"{news} {result}".strip())
+            self.finish(returns, joined([news, result]))
         else:
             self.announce(news)
             self.next_round()
@@ -87,15 +89,17 @@ class Match(Rules[S]):
         return self.rounds_played % self.settings.seats
 
     def end_round(self, winner: int, points: int, reason: str) -> None:
-        news = f"Player {winner} scores {points} {reason}"
+        news = says("{Who} [scores|score] {points} {why}", who=winner, points=points, why=reason)
         if not self.target:
-            self.finish(sole_winner(winner, points), f"{news}.")
+            self.finish(sole_winner(winner, points), says("{news}.", news=news))
             return
         self.scores = replaced(self.scores, winner, self.scores[winner] + points)
         if self.scores[winner] >= self.target:
-            self.finish(sole_winner(winner), f"{news} and wins the match.")
+            news = says("{news} and [wins|win] the match.", who=winner, news=news)
+            self.finish(sole_winner(winner), news)
             return
-        self.announce(f"{news}.")
+        self.show_round()
+        self.announce(says("{news}.", news=news))
         self.rounds_played += 1
         self.shuffle_and_deal()
 

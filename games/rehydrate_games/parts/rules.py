@@ -8,11 +8,13 @@ from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import Card, Cards
 from rehydrate_games.parts.cards.deal import Deal, Packet
 from rehydrate_games.parts.chance import Sampler, drawn
+from rehydrate_games.parts.events import Event
 from rehydrate_games.parts.seats import CHANCE, EVERYONE, TERMINAL, only, sees
 from rehydrate_games.parts.settings import Settings
-from rehydrate_games.parts.view import Fact, Move, Spot, View, Zone
+from rehydrate_games.parts.view import Fact, Move, Sequel, Spot, View, Zone
+from rehydrate_games.parts.words import says
 
-ANNOUNCER = -3  # the actor of an event that is news, not a move
+ANNOUNCER = -3  # the actor of an entry that is news, not a move
 
 S = TypeVar("S", bound=Settings)
 
@@ -29,11 +31,12 @@ class About(NamedTuple):
     # Raise this when a change alters returns, action numbers, labels or keys: old tables
     # are then refused instead of misread.
     version: int = 1
+    for_people: str = ""  # parameters that the lobby preselects
 
 
 # Who acted, their action, how the information state words it, who saw it, and its wording for
 # everyone else. A plain tuple, since one is made at every step.
-Event = tuple[int, int, str, int, str]
+LogEntry = tuple[int, int, str, int, str]
 
 
 class Determinization(NamedTuple):
@@ -64,12 +67,13 @@ class Rules(Generic[S]):
     habits: ClassVar[Mapping[str, Callable[[Any], int | None]]] = {}
     # An older hook: (opening, position, history, player, sampler) gives a whole new history.
     resampler: ClassVar[Callable[..., list[int]] | None] = None
+    ignores_suits: ClassVar[bool] = False  # if so, a click on any card of a rank plays that rank
 
     player = 0
     scores: tuple[int, ...] = ()
     final_returns: tuple[float, ...] = ()
     hit_limit = False  # set it when a limit on length ends the game, or any of its rounds
-    log: tuple[Event, ...] = ()
+    log: tuple[LogEntry, ...] = ()
     deal: Deal
     dealing = False
     shuffles = 0
@@ -77,6 +81,7 @@ class Rules(Generic[S]):
     _then: Callable[[Any, Cards], None] | None = None  # takes the cards of the draw in progress
     _legal: Sequence[int] | None = None
     _is_live = False  # a position out of a pickle of format 1 lacks this
+    _events: list[Event] | None = None  # only while `events_of` watches a step
 
     # What a game defines.
 
@@ -148,6 +153,25 @@ class Rules(Generic[S]):
         """
         return None
 
+    # What a game may define for screens. No table, tensor or information state holds these.
+
+    def wording(self, player: int, action: int) -> str:
+        """A move or an act of chance as a button and the log put it. Use `says` to name players."""
+        return self.action_to_string(player, action)
+
+    def screen_zones(self) -> list[Zone]:
+        return self.zones()
+
+    def sequels(self) -> list[Sequel]:
+        """Several moves in a row that a person thinks of as one."""
+        return []
+
+    def winning_returns(self) -> tuple[float, float] | None:
+        """The return of a loss and of a win, if a game is played for nothing else."""
+        settings = self.settings
+        is_so = settings.limits.highest_return == 1 and getattr(settings, "returns", "win") == "win"
+        return (-1 / max(settings.seats - 1, 1), 1.0) if is_so else None
+
     # What a game calls.
 
     def pass_turn(self) -> None:
@@ -155,10 +179,22 @@ class Rules(Generic[S]):
 
     def announce(self, news: str) -> None:
         self.log += ((ANNOUNCER, 0, f"; {news}", EVERYONE, ""),)
+        if self._events is not None:
+            self._events.append(Event("news", news))
+
+    def remark(self, template: str, seen_by: int = EVERYONE, **fields: Any) -> None:
+        """News for screens alone, as `says` takes it. It must tell nothing that is not known."""
+        if self._events is not None:
+            self._events.append(Event("news", says(template, **fields), seen_by=seen_by))
+
+    def show_round(self) -> None:
+        """Just before a round's result is announced: screens stop here, with all cards face up."""
+        if self._events is not None:
+            self._events.append(Event("round", table=self.copied()))
 
     def show(self, cards: Cards, audience: int) -> None:
         """Let these players see and remember cards that were dealt earlier."""
-        self.log += tuple([(CHANCE, int(card), f" {card.name}", audience, " ??") for card in cards])
+        self._note_cards(cards, audience, is_dealt=False)
 
     def note_move(self, action: int) -> None:
         """Record a move that the rules make for `self.player`, just as if it had been chosen."""
@@ -174,7 +210,7 @@ class Rules(Generic[S]):
         self.shuffles, self._then = self.shuffles + 1, None
         self.deal = Deal.begin(self.settings.kinds, fixed, self.packets())
         for pile in self.deal.piles:
-            self.show(pile.fixed, pile.packet.seen_by)
+            self._note_cards(pile.fixed, pile.packet.seen_by)
         self._hand_over_once_dealt()
 
     def draw(self, packet: Packet, then: Callable[[Any, Cards], None] | None = None) -> None:
@@ -183,7 +219,7 @@ class Rules(Generic[S]):
         They go to `receive`, or to the unbound method `then`.
         """
         self.deal, self._then = self.deal.with_pile(packet), then or type(self).receive
-        self.show(self.deal.piles[-1].fixed, packet.seen_by)
+        self._note_cards(self.deal.piles[-1].fixed, packet.seen_by)
         self._hand_over_once_dealt()
 
     # What the rest of rehydrate calls, beginning with the Position protocol.
@@ -228,6 +264,14 @@ class Rules(Generic[S]):
             child.log += (self._move_event(action),)
             child.play(action)
         return child
+
+    def events_of(self, step: Callable[[Self], Self]) -> tuple[Self, list[Event]]:
+        """The position that `step` leads to from this one, and what followed from the move."""
+        watched, events = self.copied(), list[Event]()
+        watched._events = events
+        after = step(watched)
+        after._events = None
+        return after, events
 
     def copied(self) -> Self:
         """A position to change before anyone else sees it."""
@@ -318,17 +362,23 @@ class Rules(Generic[S]):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
-    def _move_event(self, action: int) -> Event:
+    def _move_event(self, action: int) -> LogEntry:
         player, public = self.player, self.public_label(action)
         text = f"; {player} {self.label(action)}"
         if public is None:
             return player, action, text, EVERYONE, ""
         return player, action, text, only(player), public and f"; {player} {public}"
 
+    def _note_cards(self, cards: Cards, audience: int, is_dealt: bool = True) -> None:
+        self.log += tuple([(CHANCE, int(card), f" {card.name}", audience, " ??") for card in cards])
+        if self._events is not None and cards:
+            kind: Any = ("drawn" if self._then else "dealt") if is_dealt else "shown"
+            self._events.append(Event(kind, cards=cards, seen_by=audience))
+
     def _take_card(self, card: Card) -> None:
         pile = self.deal.open_pile
         assert pile is not None
-        self.show((card,), pile.packet.seen_by)
+        self._note_cards((card,), pile.packet.seen_by)
         self.deal = self.deal.with_card(card)
         self._hand_over_once_dealt()
 

@@ -47,4 +47,4 @@ def result_in_words(scores: Sequence[int], lowest_wins: bool = False) -> str:
     winners = [player for player, score in enumerate(scores) if score == top]
     if len(winners) == len(scores):
         return f"A draw, at {top} each."
-    return players_who(winners, f"wins with {top}", f"share the win with {top}")
+    return players_who(winners, f"wins with {top}", f"share the win with {top}", f"win with {top}")

@@ -3,6 +3,8 @@
 import functools
 from collections.abc import Sequence
 
+from rehydrate_games.parts.words import says
+
 # OpenSpiel's player numbers, as plain integers because they are compared at every step.
 CHANCE, SIMULTANEOUS, TERMINAL = -1, -2, -4
 
@@ -37,15 +39,11 @@ def next_among(players: Sequence[int], seat: int) -> int:
     return players[0]
 
 
-def named_players(players: Sequence[int]) -> str:
-    *others, last = map(str, players)
-    return f"Players {', '.join(others)} and {last}" if others else f"Player {last}"
-
-
-def players_who(players: Sequence[int], one_does: str, several_do: str) -> str:
-    """A sentence about one player or more.
+def players_who(players: Sequence[int], one_does: str, several_do: str, you_do: str = "") -> str:
+    """A sentence about one player or more. Without `you_do`, screens leave it as it is.
 
     >>> players_who([0, 1, 3], "is out", "are out")
     'Players 0, 1 and 3 are out.'
     """
-    return f"{named_players(players)} {several_do if players[1:] else one_does}."
+    words = says(f"{{Who}} [{one_does}|{you_do}|{several_do}].", who=players)
+    return words if you_do else "".join(words)

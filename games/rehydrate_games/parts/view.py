@@ -55,6 +55,20 @@ class Fact(NamedTuple):
     number: int
     text: str
 
+    def of(self, player: int, title: str) -> "PlayersFact":
+        """Screens put its text beside that player, under this title."""
+        return self.of_each(title, {player: self.text})
+
+    def of_each(self, title: str, texts: Mapping[int, object]) -> "PlayersFact":
+        fact = PlayersFact(*self)
+        fact.title, fact.texts = title, texts
+        return fact
+
+
+class PlayersFact(Fact):
+    title: str
+    texts: Mapping[int, object]  # by player
+
 
 class Spot(NamedTuple):
     """Where a move points: a whole zone, one cell of it, or one of its cards."""
@@ -70,6 +84,13 @@ class Move(NamedTuple):
     label: str
     cards: Cards  # the cards that it touches, in the order that a hand would touch them
     targets: tuple[Spot, ...] = ()  # what the hand touches after those cards
+
+
+class Sequel(NamedTuple):
+    """A move, and those of the same player that follow it at once."""
+
+    move: Move  # with the words and the cards of them all
+    then: tuple[int, ...]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -115,5 +136,6 @@ class View:
 
 def tally_facts(name: str, numbers: Sequence[int], texts: Sequence[object] = ()) -> list[Fact]:
     """A number for each player in the tensor, and one line for all of them on a screen."""
-    line = ", ".join(f"player {player}: {text}" for player, text in enumerate(texts or numbers))
-    return [Fact(name, 0, line), *(Fact(f"{name} {p}", n, "") for p, n in enumerate(numbers))]
+    each = dict(enumerate(texts or numbers))
+    line = Fact(name, 0, ", ".join(f"player {player}: {text}" for player, text in each.items()))
+    return [line.of_each(name, each), *(Fact(f"{name} {p}", n, "") for p, n in enumerate(numbers))]

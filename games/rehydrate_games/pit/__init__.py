@@ -17,9 +17,11 @@ from rehydrate_games.parts import (
     Spot,
     Zone,
     ace_up,
+    counted,
     only,
     register,
     replaced,
+    says,
     whole_number,
     without_all,
 )
@@ -137,7 +139,10 @@ class Pit(RealTime[PitSettings]):
             self.hands = replaced(self.hands, player, hand)
             self.offers = replaced(self.offers, player, ())
             self.show(got, only(player))
-        self.announce(f"Players {self.player} and {partner} trade {_cards(len(bundle))}.")
+            told = "{Who} [gets|get] {bundle}."
+            self.remark(told, only(player), who=player, cards=got, bundle=in_words(got))
+        traders = [self.player, partner]
+        self.announce(says("{Who} trade {count}.", who=traders, count=_cards(len(bundle))))
 
     def standings(self) -> list[int]:
         return [min(longest_suit(hand), self.settings.ranks) for hand in self.hands]
@@ -159,6 +164,18 @@ class Pit(RealTime[PitSettings]):
         if action >= FIRST_ACCEPT:
             return f"accept {action - FIRST_ACCEPT}"
         return ("wait", "offer", "withdraw")[action]
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0 or action == WAIT:
+            return super().wording(player, action)
+        if action >= FIRST_BUNDLE:
+            return f"{'offer' if self.is_offering else 'give'} {self.label(action)}"
+        if action >= FIRST_ACCEPT:
+            partner = action - FIRST_ACCEPT
+            return says(
+                "trade {count} with {whom}", count=_cards(len(self.offers[partner])), whom=partner
+            )
+        return "make an offer" if action == OFFER else "withdraw the offer"
 
     def public_label(self, action: int) -> str | None:
         return _cards(len(self.touches(action))) if action >= FIRST_BUNDLE else None
@@ -197,9 +214,10 @@ class Pit(RealTime[PitSettings]):
         if self.is_offering:
             return "Choose the cards to offer. The others learn only how many."
         if self.partner is not None:
-            return f"Choose {_cards(len(self.offers[self.partner]))} for player {self.partner}."
+            count = _cards(len(self.offers[self.partner]))
+            return says("Choose {count} for {whom}.", count=count, whom=self.partner)
         return f"Offer cards of one suit, accept another player's offer, {self.or_wait()}."
 
 
 def _cards(count: int) -> str:
-    return f"{count} card{'s' * (count > 1)}"
+    return counted(count, "card")

@@ -22,11 +22,13 @@ from rehydrate_games.parts import (
     Zone,
     deck_of,
     join_cards,
+    joined,
     one_of,
     only,
     rank_plural,
     register,
     replaced,
+    says,
     whole_number,
 )
 from rehydrate_games.poker_menteur.passed_hand import Turn, chosen_cards, rethrower
@@ -196,6 +198,7 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
     def make_claim(self) -> None:
         self.claim, self.said, self.phase = self.said, (), Phase.JUDGE
         self.update_turn(claim=self.claim)
+        self.remark("{Who} [claims|claim]: {claim}.", who=self.player, claim=in_words(self.claim))
         self.pass_turn()
 
     def receive(self, cards: Cards) -> None:
@@ -209,13 +212,23 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
         is_true = self.settings.is_true(self.claim, self.hand)
         loser = self.player if is_true else self.turns[-1].player
         self.scores = replaced(self.scores, loser, self.scores[loser] + 1)
-        shown = join_cards(by_rank(self.hand), " ")
-        news = f"The hand is {shown}: the claim was {'true' if is_true else 'false'}."
+        hand, verdict = by_rank(self.hand), "true" if is_true else "false"
+        news = says(
+            "The hand is {cards} ({kind}), so {who's} claim ({claim}) was {verdict}.",
+            f"The hand is {join_cards(hand, ' ')}: the claim was {verdict}.",
+            cards=hand,
+            kind=Category(describe(hand)[0]).words,
+            who=self.turns[-1].player,
+            claim=in_words(self.claim),
+            verdict=verdict,
+        )
         if self.scores[loser] == self.settings.target:
             share = (1 / (self.settings.players - 1),) * self.settings.players
-            self.finish(replaced(share, loser, -1.0), f"{news} Player {loser} loses the game.")
+            result = says("{Who} [loses|lose] the game.", who=loser)
+            self.finish(replaced(share, loser, -1.0), joined([news, result]))
             return
-        self.announce(f"{news} Player {loser} gets a penalty point.")
+        self.show_round()
+        self.announce(joined([news, says("{Who} [gets|get] a penalty point.", who=loser)]))
         self.player, self.turns, self.claim, self.phase = loser, (), (), Phase.CLAIM
         self.shuffle_and_deal()
 
@@ -235,6 +248,18 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
             if action > THROW
             else "keep all"
         )
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0 or not TAKE <= action < THROW:
+            return super().wording(player, action)
+        if action == TAKE:
+            return "take the hand"
+        if action == STOP:
+            return "claim just that"
+        return in_words((*self.said, action - (RANK if self.said else CATEGORY)))
+
+    def winning_returns(self) -> tuple[float, float]:
+        return -1.0, 1 / (self.settings.players - 1)
 
     def public_label(self, action: int) -> str | None:
         count = (action - THROW).bit_count()

@@ -24,12 +24,14 @@ from rehydrate_games.parts import (
     Zone,
     ace_down,
     join_cards,
+    joined,
     mask_of,
     only,
     rank_kind,
     rank_plural,
     register,
     replaced,
+    says,
     whole_number,
     win_shares,
     without_all,
@@ -166,7 +168,7 @@ class VerishNeVerish(HandRules[VerishSettings]):
 
     def claim(self) -> None:
         self.pile, self.putting = (*self.pile, Play(self.player, self.putting)), ()
-        self.announce(f"Player {self.player} claims {self.claim_in_words()}.")
+        self.announce(self.claim_in_words())
         self.turns += 1
         self.player, self.step = self.next_after(self.player), Step.ANSWER
 
@@ -188,7 +190,8 @@ class VerishNeVerish(HandRules[VerishSettings]):
         taken = tuple(sorted(card for play in plays for card in play.cards))
         self.show(cards, EVERYONE)
         verdict = "The claim is true" if is_true else f"A lie: {join_cards(cards, ' ')}"
-        self.announce(f"{verdict}. Player {self.player} takes the pile of {len(taken)}.")
+        told = "{why}. {Who} [takes|take] the pile of {count}."
+        self.announce(says(told, why=verdict, who=self.player, count=len(taken)))
         self.show(taken, only(self.player))
         self._add(self.player, taken)
         self.ends_by_retiring(claimant)
@@ -205,10 +208,10 @@ class VerishNeVerish(HandRules[VerishSettings]):
     def ends_by_retiring(self, player: int) -> bool:
         """A player with no cards retires, and the game ends once only one is left."""
         if not self.hands[player]:
-            self.announce(f"Player {player} has no cards, and retires.")
+            self.announce(says("{Who} [has|have] no cards, and [retires|retire].", who=player))
             left = [seat for seat, hand in enumerate(self.hands) if hand]
             if len(left) == 1:
-                self.end(f"Player {left[0]} is the last one left, and loses.")
+                self.end(says("{Who} [is|are] the last one left, and [loses|lose].", who=left))
         return bool(self.final_returns)
 
     def end_if_out_of_turns(self) -> None:
@@ -223,7 +226,8 @@ class VerishNeVerish(HandRules[VerishSettings]):
     def claim_in_words(self) -> str:
         count, ranks = len(self.pile[-1].cards), rank_plural(self.named.rank)
         number = ("one", "two", "three", "four")[count - 1]
-        return f"{number} {ranks.removesuffix('s') if count == 1 else ranks}"
+        claim = f"{number} {ranks.removesuffix('s') if count == 1 else ranks}"
+        return says("{Who} [claims|claim] {claim}.", who=self.pile[-1].player, claim=claim)
 
     def label(self, action: int) -> str:
         if action < DONE:
@@ -231,6 +235,20 @@ class VerishNeVerish(HandRules[VerishSettings]):
         if DISCARD <= action < KEEP:
             return f"discard {RANKS[action - DISCARD]}"
         return {DONE: "done", ACCEPT: "accept", CHALLENGE: "challenge", KEEP: "keep"}[action]
+
+    def wording(self, player: int, action: int) -> str:
+        if player < 0 or action in (ACCEPT, CHALLENGE):
+            return super().wording(player, action)
+        if action < PUT:
+            return f"name {rank_plural(RANKS[action - NAME].rank)}"
+        if action < DONE:
+            return f"put {RANKS[action - PUT]} face down"
+        if action in (DONE, KEEP):
+            return "put no more" if action == DONE else "keep every card"
+        return f"discard the {rank_plural(RANKS[action - DISCARD].rank)}"
+
+    def winning_returns(self) -> tuple[float, float]:
+        return -1.0, 1 / (self.settings.players - 1)
 
     def public_label(self, action: int) -> str | None:
         return "put a card face down" if PUT <= action < DONE else "" if action == DONE else None
@@ -251,7 +269,7 @@ class VerishNeVerish(HandRules[VerishSettings]):
 
     def facts(self, viewer: int | None) -> list[Fact]:
         is_named = self.step in (Step.PUT, Step.ANSWER)
-        claims = ", ".join(f"{len(cards)} by player {player}" for player, cards in self.pile)
+        claims = joined([says("{n} by {who}", n=len(cards), who=p) for p, cards in self.pile], ", ")
         own = sorted(card for play in self.pile if play.player == viewer for card in play.cards)
         gone: Sequence[Card] = sorted(set(self.discards))
         left = self.settings.max_turns - self.turns
@@ -270,7 +288,6 @@ class VerishNeVerish(HandRules[VerishSettings]):
         if self.step is Step.DISCARD:
             return f"Discard a set of {self.settings.suits} if you have one, or keep your cards."
         if self.step is Step.ANSWER:
-            claim = f"Player {self.pile[-1].player} claims {self.claim_in_words()}."
-            return f"{claim} Accept and play on, or challenge."
+            return joined([self.claim_in_words(), "Accept and play on, or challenge."])
         most, ranks = self.settings.max_play, rank_plural(self.named.rank)
         return f"Put up to {most} face down, lowest first, claiming {ranks}. You may lie."

@@ -1,5 +1,5 @@
 // Chooses the screen for a route, and gives it the means to ask, to move on and to complain.
-import { button, fill, h, pause } from "./dom.js";
+import { button, fill, h, pause, preference } from "./dom.js";
 import { explorerScreen } from "./explorer.js";
 import { lobbyScreen } from "./lobby.js";
 import { setupScreen } from "./setup.js";
@@ -11,6 +11,7 @@ const BUSY = 202;
 /** `host` sends requests and keeps the route. The result shows a route. */
 export function mount(root, host) {
   root.classList.add("rh", "rh-app", host.isPage ? "rh-whole" : "rh-widget");
+  const memory = new Map(); // what a screen wants back when Back leads to it
   let current = null;
   const leave = () => current?.onLeave?.();
   addEventListener("pagehide", leave);
@@ -21,11 +22,12 @@ export function mount(root, host) {
     const app = {
       element,
       go: host.go,
+      memory,
       isShown: () => current === app,
 
       async ask(request, fields = {}, isWanted = () => true) {
         for (;;) {
-          const { status, reply } = await host.send(request, { curtain: true, ...fields });
+          const { status, reply } = await host.send(request, { curtain: true, pauses: true, real_time: preference("race") !== "turns", ...fields });
           if (status === 200) return reply;
           if (status !== BUSY) throw Object.assign(new Error(reply.error), { scene: reply.scene });
           await pause(200);

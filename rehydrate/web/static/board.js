@@ -28,8 +28,8 @@ export function makeTouchable(board, offered, picked) {
   }
 }
 
-const CARD_WIDTHS = [104, 94, 86, 78, 72, 66, 60, 55, 50, 46];
-const [BAR_HEIGHT, CONTROLS_HEIGHT] = [84, 148];
+const CARD_WIDTHS = [104, 94, 86, 78, 72, 66, 60, 55, 50, 46, 42, 38];
+const [BAR_HEIGHT, CONTROLS_HEIGHT] = [66, 148];
 
 /** The largest cards with which the table fits the screen. They never grow back, which would jar. */
 export function fit(board) {
@@ -42,10 +42,19 @@ export function fit(board) {
   for (const width of CARD_WIDTHS.filter((width) => width <= last)) {
     board.style.setProperty("--fitted", `${width}px`);
     board.style.flex = "none";
-    const fits = board.offsetHeight <= room;
+    const fits = board.scrollHeight <= room;
     board.style.flex = "";
     if (fits) return;
   }
+}
+
+/** Where the table is too tall for a phone, it scrolls to the cards that are asked for. */
+export function bringIntoView(board) {
+  const wanted = [...board.querySelectorAll(".rh-offered")].map((place) => place.getBoundingClientRect());
+  const frame = board.getBoundingClientRect();
+  if (!wanted.length) return;
+  const [top, bottom] = [Math.min(...wanted.map((box) => box.top)), Math.max(...wanted.map((box) => box.bottom))];
+  board.scrollTop += Math.min(Math.max(bottom + 26 - frame.bottom, 0), top - 6 - frame.top);
 }
 
 /** A card that was not on show before comes from the seat of whoever moved. */

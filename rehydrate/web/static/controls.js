@@ -6,7 +6,7 @@ const FEW_MOVES = 8;
 const MANY_MOVES = 24;
 
 function moveButton(move, play, style) {
-  return button(withCards(move.label), () => play(move), { "data-action": move.action }, `.move${style}`);
+  return button(withCards(move.words), () => play(move), { "data-action": move.action }, `.move${style}`);
 }
 
 /** Many moves get a box to search them. */
@@ -35,6 +35,7 @@ export function moveControls(picking, play, cancel) {
   const hasButton = (move) => !move.steps.length || (moves.length <= VERY_FEW_MOVES && move.label.length > 2);
   const narrowed = candidates.length > FEW_MOVES ? complete : candidates;
   const shown = hasPicked ? narrowed : moves.filter(hasButton);
+  const isWayOn = hasPicked ? complete.length > 0 : !offered.size; // gold must not draw the eye to a fold
   const everyMove = h("details.every-move", {}, h("summary", {}, `List all ${moves.length} moves`));
   everyMove.addEventListener("toggle", () => {
     fill(everyMove, everyMove.firstChild, everyMove.open && moveButtons(moves, play, ""));
@@ -42,7 +43,7 @@ export function moveControls(picking, play, cancel) {
   });
   const how = picking.picked.length ? "Now pick a highlighted place" : "Pick a highlighted card";
   return [
-    shown.length > 0 && moveButtons(shown, play, hasPicked && !complete.length ? "" : ".primary"),
+    shown.length > 0 && moveButtons(shown, play, isWayOn ? ".primary" : ""),
     h(
       "div.how",
       {},

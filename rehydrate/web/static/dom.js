@@ -1,6 +1,6 @@
 // Building the page. Strings always become text; only `drawing` takes markup, the server's own.
 
-const CARD_NAME = /\b([2-9TJQKA][SHDC]|[RB]J)\b/;
+const CARD_NAME = /\b([2-9TJQKA][SHDC]|[RB]J)\b(?![^\u2068]*\u2069)/; // not within a person's name
 const SUIT_SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 /** `h("button.big", {onclick}, "Play")` is a button of the class rh-big. */
@@ -29,6 +29,8 @@ export function drawing(element, markup) {
   element.innerHTML = markup;
   return element;
 }
+
+export const isCardName = (text) => CARD_NAME.test(text);
 
 export function withCards(text) {
   return text.split(CARD_NAME).map((part, index) => {
@@ -59,12 +61,15 @@ export function signed(value) {
 
 export const percent = (share) => `${Number((100 * share).toFixed(share < 0.1 ? 1 : 0))}%`;
 
+const chosen = new Map();
+
 /** A preference, kept by the browser if it allows that. */
 export function preference(name, value) {
+  if (value !== undefined) chosen.set(name, value);
   try {
     if (value !== undefined) localStorage.setItem(`rehydrate ${name}`, value);
     return localStorage.getItem(`rehydrate ${name}`);
   } catch {
-    return value;
+    return chosen.get(name);
   }
 }

@@ -51,7 +51,7 @@ function section(title, style, items) {
 function gameTile(app, game) {
   const play = async () => {
     try {
-      app.go(`table/${(await app.ask("start", { game: game.name })).key}`);
+      app.go(`table/${(await app.ask("start", { game: game.name, parameters: game.for_people })).key}`);
     } catch (error) {
       app.complain(error);
     }
@@ -85,7 +85,7 @@ function savedGames(app, games) {
 
 function savedGame(app, { key, title, moves, over, result, saved }) {
   const state = over ? `${result}: review it` : `Carry on after ${counted(moves, "move")}`;
-  const when = new Date(1000 * saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = saved == null ? "Not saved" : new Date(1000 * saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return app.link("a.entry", `table/${key}`, h("b", {}, title), h("span", {}, state), h("span", {}, when));
 }
 

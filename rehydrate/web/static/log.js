@@ -1,7 +1,7 @@
 // The game in words.
 import { h, withCards, withCardsSpoken } from "./dom.js";
 
-const LONGEST_NEWS = 260; // characters; the log has the rest
+const LONGEST_NEWS = 150; // characters; the log has the rest
 
 export function logLine({ kind, player, text }, names) {
   const who = player != null && h(`b.speaker.colour${player % 8}`, {}, `${names[player]}:`);
@@ -9,9 +9,9 @@ export function logLine({ kind, player, text }, names) {
 }
 
 /** What was announced or shown since the viewer's own last move. */
-export function latestNews({ log, recent, phase }) {
-  const lines = log.slice(log.length - recent, phase === "over" ? -1 : undefined);
-  const news = lines.filter((line) => line.kind === "news").map((line) => line.text);
+export function latestNews({ log, recent, prompt }) {
+  const lines = log.slice(log.length - recent);
+  const news = lines.filter((line) => line.kind === "news" && !prompt.includes(line.text)).map((line) => line.text);
   while (news.length > 1 && news.join(" ").length > LONGEST_NEWS) news.shift();
   return news.join(" ");
 }

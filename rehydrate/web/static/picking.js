@@ -26,6 +26,12 @@ export class Picking {
     this.given = first && moves.every(begins) ? [first] : [];
   }
 
+  /** Takes up picks that were made before the table changed, as far as they still begin a move. */
+  resume(picks) {
+    this.picks = picks;
+    if (!this.candidates.length) this.picks = [];
+  }
+
   get picked() {
     return [...this.given, ...this.picks];
   }

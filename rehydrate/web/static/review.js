@@ -1,44 +1,43 @@
 // The review of a finished game: what each move cost, and the table as it then stood.
-import { adviceList, statusBadge } from "./advice.js";
+import { adviceList, costInWords, statusBadge } from "./advice.js";
 import { firstPlaces, fit, light } from "./board.js";
+import { courseGraph } from "./course.js";
 import { button, counted, drawing, fill, h, rounded, withCards } from "./dom.js";
-
-function costInWords({ cost, best }) {
-  if (cost === 0) return "It cost nothing.";
-  return [cost == null ? "Its cost is not known." : `It cost ${rounded(cost)}.`, " The coach prefers ", withCards(best), "."];
-}
 
 /** Takes over the table's `board`, `prompt` and `panel` for as long as `isWanted()`. */
 export async function runReview(app, scene, { board, prompt, panel }, isWanted, close) {
   const [items, total] = [[], scene.ending.decisions];
-  const [summary, list, detail] = [h("p.note", { role: "status" }), h("div.scroll"), h("div.column")];
+  const [summary, graph, list, detail] = [h("p.note", { role: "status" }), h("div"), h("div.scroll"), h("div.column")];
   let hasChosen = false;
-  fill(panel, h("h2", {}, "Review", button("Close", close, {}, ".quiet")), summary, list, detail);
+  fill(panel, h("h2", {}, "Review", button("Close", close, {}, ".quiet")), summary, graph, list, detail);
 
   function show(index) {
     const item = items[index];
     [...list.children].forEach((row, place) => row.classList.toggle("rh-chosen", place === index));
+    fill(graph, courseGraph(items, index, choose));
     fit(drawing(board, item.felt));
     light(board, "picked", firstPlaces(item.steps));
-    const played = [`Move ${index + 1}, ${scene.names[item.player]}: `, withCards(item.label), ". "];
+    const played = [`Move ${index + 1}, ${scene.names[item.player]}: `, withCards(item.words), item.blunder ? ", a blunder. " : ". "];
     fill(prompt, h("p.prompt", {}, played, costInWords(item)));
     const title = h("h2", {}, `Move ${index + 1}`, statusBadge(item.status));
     fill(detail, title, adviceList(item.advice, { chosen: item.action }));
   }
 
+  function choose(index) {
+    hasChosen = true;
+    show(index);
+  }
+
   function row(item, index) {
     const who = scene.people.length > 1 && `${scene.names[item.player]}: `;
     const mark = item.status === "estimated" ? "≈ " : "";
-    const cost = item.cost === 0 ? `${mark}no cost` : item.cost == null ? "?" : `${mark}−${rounded(item.cost)}`;
-    const onclick = () => {
-      hasChosen = true;
-      show(index);
-    };
+    const loss = () => (item.chance == null ? rounded(item.cost) : `${(100 * (item.best_chance - item.chance)).toFixed(1)}%`);
+    const cost = item.cost === 0 ? `${mark}no cost` : item.cost == null ? "?" : `${mark}−${loss()}`;
     return h(
       "button.judged",
-      { type: "button", onclick },
+      { type: "button", onclick: () => choose(index) },
       h("span.often", {}, String(index + 1)),
-      h("span", {}, who, withCards(item.label)),
+      h("span", {}, who, withCards(item.words), item.blunder && h("b.bad", {}, " blunder")),
       h(item.cost === 0 ? "span.worth.good" : "span.worth.bad", {}, cost),
     );
   }
@@ -47,7 +46,7 @@ export async function runReview(app, scene, { board, prompt, panel }, isWanted, 
     fill(summary, `Reviewing move ${items.length + 1} of ${total}…`, h("progress", { max: total, value: items.length }));
     const item = await app.ask("review", { key: scene.key, index: items.length }, isWanted);
     if (!isWanted() || !app.isShown()) return;
-    if (item.cost && rounded(item.cost) === "0") item.cost = 0;
+    if (item.cost && item.cost < 0.001) item.cost = 0;
     list.append(row(item, items.push(item) - 1));
   }
   const free = items.filter((item) => item.cost === 0).length;

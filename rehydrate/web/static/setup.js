@@ -12,6 +12,9 @@ export async function setupScreen(app, name) {
   const deal = h("button.button.primary.wide", { type: "submit" }, "Deal");
   const mistake = h("p.mistake", { role: "alert" });
 
+  const fields = () => [...app.element.querySelectorAll("form :is(input, select)")];
+  const remember = () => setTimeout(() => app.memory.set(name, fields().map((field) => [field.value, field.checked])));
+
   function showSeats() {
     const count = Number(players?.value ?? game.seats);
     while (seats.length < count) seats.push(seatRow(seats.length));
@@ -34,9 +37,9 @@ export async function setupScreen(app, name) {
       parameters[field.name] = input.type === "checkbox" ? input.checked : input.value;
     }
     const people = seats.filter((seat) => seat.element.isConnected).flatMap((seat) => seat.person());
-    const fields = { game: name, parameters, people, level: level.value };
+    const asked = { game: name, parameters, people, level: level.value };
     try {
-      const scene = await app.ask("start", seed.value ? { ...fields, seed: Number(seed.value) } : fields);
+      const scene = await app.ask("start", seed.value ? { ...asked, seed: Number(seed.value) } : asked);
       app.go(`table/${scene.key}`);
     } catch (error) {
       deal.disabled = false;
@@ -46,7 +49,7 @@ export async function setupScreen(app, name) {
   }
 
   players?.addEventListener("change", showSeats);
-  preset({});
+  preset(game.for_people);
   const rows = [...inputs]
     .filter(([, input]) => input !== players)
     .map(([field, input]) => labelled(field.name.replaceAll("_", " "), input, field.meaning));
@@ -58,7 +61,7 @@ export async function setupScreen(app, name) {
       {},
       h(
         "form.panel",
-        { onsubmit: start },
+        { onsubmit: start, oninput: remember, onclick: remember },
         h("h2", {}, "Who plays"),
         players && labelled("players", players),
         seatList,
@@ -66,7 +69,7 @@ export async function setupScreen(app, name) {
         deal,
         mistake,
         h("h2", {}, "Variants"),
-        h("div.tools", {}, button("Full game", () => preset({})), button("Small game", () => preset(game.small))),
+        h("div.tools", {}, button("Full game", () => preset(game.for_people)), button("Small game", () => preset(game.small))),
         rows,
         labelled("seed", seed, "The same seed shuffles the same cards."),
       ),
@@ -78,6 +81,10 @@ export async function setupScreen(app, name) {
       ),
     ),
   );
+  // Each field in turn, since the number of players decides which seats follow it.
+  (app.memory.get(name) ?? []).forEach(([value, checked], place) => {
+    Object.assign(fields()[place], { value, checked }).dispatchEvent(new Event("change"));
+  });
 }
 
 function labelled(name, input, meaning) {

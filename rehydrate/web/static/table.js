@@ -1,17 +1,17 @@
 // One game being played. The server's scene is all that this knows of it.
-import { adviceKey, adviceList, bestFirst, statusBadge } from "./advice.js";
-import { firstPlaces, fit, light, makeTouchable, redraw } from "./board.js";
+import { bringIntoView, fit, makeTouchable, placesOf, redraw } from "./board.js";
+import { Coach, compiling } from "./coach.js";
 import { moveControls } from "./controls.js";
-import { button, drawing, fill, h, pause, preference, signed, withCards } from "./dom.js";
+import { button, drawing, fill, h, isCardName, pause, preference, signed, withCards } from "./dom.js";
 import { forReadingAloud, latestNews, logLine } from "./log.js";
 import { Picking } from "./picking.js";
+import { RaceClock } from "./race.js";
 import { runReview } from "./review.js";
 
 const PACES = { Relaxed: 1300, Brisk: 650, Instant: 0 }; // the least milliseconds for a bot's move
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-/** It appears only after the time that loading takes when nothing has to be compiled. */
-const compiling = (scene) => scene.may_compile && h("p.note.late", {}, "Compiling this game's bot. That is needed only once, and takes under a minute.");
+const result = ({ result: lines }) => h("p", {}, withCards(lines.join(" ")));
 
 export async function tableScreen(app, key) {
   new TableScreen(app, await app.ask("look", { key }));
@@ -27,18 +27,19 @@ class TableScreen {
     this.aloud = h("p.unseen", { role: "status" });
     this.undo = button("Undo", () => this.change("undo"), { "aria-keyshortcuts": "u" });
     this.unsaved = h("p.unsaved", { "aria-live": "assertive" });
-    this.isCoached = preference("coach") === "on";
+    this.coach = new Coach(this);
+    this.clock = new RaceClock(this);
     const level = scene.level && `bots: ${scene.level}`;
     const rules = scene.name && button("Rules", () => this.showRules());
     fill(
       app.element,
-      app.bar(scene.title, [scene.variant, level].filter(Boolean).join(" · "), this.paceChoice(), rules, this.undo),
+      app.bar(scene.title, [scene.variant, level].filter(Boolean).join(" · "), rules, this.undo),
       this.unsaved,
       h(
         "div.play",
         {},
         h("div.stage", {}, this.board, this.prompt),
-        h("aside.side", {}, this.panel, h("section.panel.story", {}, h("h2", {}, "Log"), this.log)),
+        h("aside.side", {}, this.panel, h("section.panel.story", {}, h("h2", {}, "Log", this.paceChoice(scene)), this.log)),
       ),
       this.aloud,
     );
@@ -56,8 +57,9 @@ class TableScreen {
 
   show(scene) {
     const mover = this.scene?.movers[0];
+    const held = scene.clock ? this.cardsAt(this.picking?.picks ?? []) : [];
     this.scene = scene;
-    this.review = this.advice = null;
+    this.review = null;
     this.picking = new Picking(scene.moves);
     this.isCovered = scene.covered || (this.isCovered && scene.phase === "handover");
     fill(this.unsaved, scene.unsaved);
@@ -65,15 +67,27 @@ class TableScreen {
     this.keepingFocus(() => {
       if (this.isCovered) fill(this.board, this.curtain());
       else redraw(this.board, scene.felt, mover);
+      this.picking.resume(this.placesHolding(held));
       this.undo.disabled = !scene.can_undo;
+      this.coach.turnTo(scene);
       this.showControls();
-      this.showCoach();
     });
     fill(this.log, !this.isCovered && scene.log.map((line) => logLine(line, scene.names)));
     this.log.scrollTop = this.log.scrollHeight;
     this.aloud.textContent = this.isCovered ? "" : `${forReadingAloud(scene)} ${scene.ending?.headline ?? ""}`;
-    if (scene.phase === "waiting") this.letBotsMove();
-    if (scene.phase === "yours" && this.isCoached) this.askCoach();
+    this.clock.wind();
+    if (scene.phase === "waiting" && !scene.clock) this.letBotsMove();
+  }
+
+  /** The zone and the card of each of these places. */
+  cardsAt(keys) {
+    const places = placesOf(this.board).filter((place) => keys.includes(place.dataset.key) && place.dataset.card);
+    return places.map((place) => [place.closest(".rh-zone").dataset.key, place.dataset.card]);
+  }
+
+  placesHolding(cards) {
+    const find = ([zone, card]) => this.board.querySelector(`[data-key="${zone}"] [data-card="${card}"]`)?.dataset.key;
+    return cards.map(find).filter(Boolean);
   }
 
   /** Redrawing removes the element that has the focus, which a keyboard player must not lose. */
@@ -88,14 +102,19 @@ class TableScreen {
   async change(request, fields = {}) {
     if (this.isChanging) return;
     this.isChanging = true;
+    if (request !== "next_round") this.coach.forget();
     this.app.element.setAttribute("aria-busy", "true");
     const { key, version } = this.scene;
+    const wasFree = this.scene.moves.length > 1;
     try {
-      this.show(await this.app.ask(request, { key, version, ...fields }));
+      const scene = await this.app.ask(request, { key, version, ...fields });
+      this.picking.picks = [];
+      this.show(scene);
       this.app.dismiss();
+      if (request === "move" && wasFree) this.coach.judge().catch((error) => this.app.complain(error));
     } catch (error) {
       if (error.scene) this.show(error.scene);
-      this.app.complain(error);
+      if (!(error.scene && this.scene.clock)) this.app.complain(error); // in a race, the table says it
     }
     this.isChanging = false;
     this.app.element.removeAttribute("aria-busy");
@@ -103,7 +122,9 @@ class TableScreen {
 
   play(move) {
     this.justMoved = true;
-    this.change("move", { action: move.action });
+    this.clock.isRunning = true;
+    const picked = this.cardsAt(this.picking.picked).map(([, card]) => card).filter(isCardName);
+    this.change("move", { action: move.action, then: move.then, picked: picked.join(" ") });
   }
 
   /** Asks about the scene on show, and drops the answer if that has changed meanwhile. */
@@ -121,15 +142,8 @@ class TableScreen {
   }
 
   letBotsMove() {
-    this.askAbout("step", PACES[this.pace], (scene) => this.show(scene), () => this.letBotsMove());
-  }
-
-  askCoach() {
-    const use = (advice) => {
-      this.advice = advice;
-      this.keepingFocus(() => this.showCoach());
-    };
-    this.askAbout("hint", 0, use, () => this.askCoach());
+    const hasNews = this.scene.log.at(-1)?.kind === "news"; // such as who won the trick
+    this.askAbout("step", PACES[this.pace] * (hasNews ? 2.5 : 1), (scene) => this.show(scene), () => this.letBotsMove());
   }
 
   /** The second half of a double click must not begin the next move. */
@@ -160,7 +174,7 @@ class TableScreen {
     else if (key in ARROWS && !target.closest(".rh-side")) this.moveFocus(target, ARROWS[key]);
     else if (key === "Escape" && this.scene.phase === "yours") this.cancel();
     else if (key === "u" && this.scene.can_undo) this.change("undo");
-    else if (key === "c" && this.scene.phase !== "over") this.toggleCoach();
+    else if (key === "c" && this.scene.phase !== "over") this.coach.toggle();
     else return;
     event.preventDefault();
   }
@@ -173,22 +187,29 @@ class TableScreen {
 
   showControls() {
     const { scene, picking } = this;
-    const news = !this.isCovered && latestNews(scene);
+    const news = !this.isCovered && !scene.round && !scene.ending && latestNews(scene);
     const others = scene.movers.map((seat) => scene.names[seat]).join(" and ");
     const parts = {
       yours: () => [
         h("p.prompt", {}, scene.people.length > 1 && `${scene.names[scene.viewer]}: `, withCards(scene.prompt)),
         moveControls(picking, (move) => this.play(move), () => this.cancel()),
       ],
-      waiting: () => [h("p.prompt.thinking", {}, `${others} ${scene.movers.length > 1 ? "are" : "is"} thinking`), compiling(scene)],
+      waiting: () => [h("p.prompt.thinking", {}, others ? `${others} ${scene.movers.length > 1 ? "are" : "is"} thinking` : "Waiting"), compiling(scene)],
+      round: () => h("div.ending", {}, h("div", {}, h("h2", {}, "The round is over"), result(scene.round)), button("Next round", () => this.nextRound(), {}, ".primary")),
       handover: () => [
         h("p.prompt", {}, `${scene.names[scene.movers[0]]} is next.`),
         !this.isCovered && button("Hide my cards", () => this.cover(), {}, ".primary"),
       ],
       over: () => this.ending(),
     };
-    fill(this.prompt, news && h("p.news", {}, withCards(news)), parts[scene.phase]());
+    fill(this.prompt, this.coach.warning(), news && h("p.news", {}, withCards(news)), parts[scene.phase](), this.clock.control());
     makeTouchable(this.board, [...picking.offered], picking.picked);
+    bringIntoView(this.board);
+  }
+
+  nextRound() {
+    this.justMoved = true;
+    this.change("next_round");
   }
 
   cover() {
@@ -206,36 +227,6 @@ class TableScreen {
     return h("div.board.curtain", {}, this.scene.phase === "handover" ? asking : h("p", {}, "The cards are hidden."));
   }
 
-  toggleCoach() {
-    this.isCoached = preference("coach", this.isCoached ? "off" : "on") === "on";
-    this.keepingFocus(() => this.showCoach());
-    if (this.isCoached && this.scene.phase === "yours" && !this.advice) this.askCoach();
-  }
-
-  showCoach() {
-    const { scene } = this;
-    const advice = this.isCoached && this.advice;
-    const point = (move) => {
-      const meant = advice && (move ?? bestFirst(advice.moves)[0]);
-      const steps = scene.moves.find(({ action }) => action === meant?.action)?.steps;
-      light(this.board, "advised", firstPlaces(steps ?? []));
-    };
-    point(null);
-    if (scene.phase === "over") {
-      fill(this.panel, h("h2", {}, "Coach"), h("p.note", {}, `The review shows what each move cost. The seed was ${scene.ending.seed}.`));
-      return;
-    }
-    const toggle = button(this.isCoached ? "Hide" : "Ask the coach", () => this.toggleCoach(), { "aria-keyshortcuts": "c" }, this.isCoached ? ".quiet" : "");
-    const waiting = scene.phase === "yours" ? [h("p.note.thinking", {}, "Thinking"), compiling(scene)] : h("p.note", {}, "Advice comes on your turn.");
-    fill(
-      this.panel,
-      h("h2", {}, "Coach", advice && statusBadge(advice.status), toggle),
-      advice ? adviceList(advice, { choose: (move) => this.play(move), point }) : this.isCoached && waiting,
-      advice && adviceKey(advice),
-      !this.isCoached && scene.estimates && scene.level === "best" && h("p.note", {}, "The bot has been estimating: its play here is not proved."),
-    );
-  }
-
   ending() {
     const { scene, app } = this;
     const { headline, returns, decisions } = scene.ending;
@@ -245,7 +236,7 @@ class TableScreen {
     return h(
       "div.ending",
       {},
-      h("div", {}, h("h2", {}, headline), h("p", {}, withCards(scene.prompt)), h("p.note", {}, `Returns: ${results}`)),
+      h("div", {}, h("h2", {}, headline), result(scene.ending), h("p.note", {}, `Returns: ${results}`)),
       h(
         "div.moves",
         {},
@@ -280,10 +271,18 @@ class TableScreen {
     }
   }
 
-  paceChoice() {
+  paceChoice(scene) {
     this.pace = preference("pace") in PACES ? preference("pace") : "Brisk";
-    const options = Object.keys(PACES).map((pace) => h("option", { value: pace, selected: pace === this.pace }, `${pace} pace`));
-    const onchange = (event) => (this.pace = preference("pace", event.target.value));
-    return h("select", { "aria-label": "Pace of the bots", onchange }, options);
+    const isLive = scene.can_race && preference("race") !== "turns";
+    const paces = Object.keys(PACES).map((pace) =>
+      h("option", { value: pace, selected: !isLive && pace === this.pace }, scene.can_race ? `By turns, ${pace.toLowerCase()}` : `${pace} pace`),
+    );
+    const onchange = ({ target: { value } }) => {
+      if (value) this.pace = preference("pace", value);
+      if (!scene.can_race) return;
+      preference("race", value ? "turns" : "clock");
+      this.change("look");
+    };
+    return h("select", { "aria-label": "Pace of the bots", onchange }, scene.can_race && h("option", { value: "", selected: isLive }, "Real time"), paces);
   }
 }

@@ -13,10 +13,14 @@ export default {
     const show = mount(root, {
       isPage: false,
       send: (request, fields) =>
-        new Promise((resolve) => {
+        new Promise((resolve, reject) => {
           const id = Math.random().toString(36);
           waiting.set(id, resolve);
-          model.send({ id, request, fields });
+          try {
+            model.send({ id, request, fields });
+          } catch {
+            reject(new Error("The kernel has stopped or restarted. Run this cell again. A game that was given a record can be resumed."));
+          }
         }),
       go(route) {
         model.set("route", route);

@@ -43,6 +43,8 @@ MOST_TO_WALK_UNASKED = 300_000  # where random games end early, the estimate is 
 MOST_TO_SEARCH_UNASKED = 2_000_000  # histories, before alpha-beta prunes them
 MOST_TO_INDUCE_UNASKED = 50_000  # histories, of which backward induction prunes none
 POSITIONS_PER_SIMULATION = 1000  # of a compiled search, in about the same time
+# For advice that must repeat: about as many as a second buys.
+SIMULATIONS_A_SECOND, COMPILED_SIMULATIONS_A_SECOND = 600, 2000
 
 
 class Adviser:
@@ -60,7 +62,7 @@ class Adviser:
         self.on_progress: Callable[[Progress], None] | None = None
         self.used_table = False  # for the last advice
         self.thinker = Thinker(game)  # advisers in one game may share one
-        self._given_table = table
+        self._given_table, self._seconds_given = table, self.sampling_seconds
 
     @functools.cached_property
     def table(self) -> StrategyTable | None:
@@ -79,12 +81,17 @@ class Adviser:
         """Load or solve now what the first move would have to wait for."""
         _ = self.table, self._trained
 
-    def advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
-        """Without `with_values` only the probabilities are sought, which can be far quicker."""
+    def advise(
+        self, state: pyspiel.State, player: int, with_values: bool, repeats: bool = False
+    ) -> list[Advice]:
+        """Without `with_values` only the probabilities are sought, which can be far quicker.
+
+        If it `repeats`, sampling counts simulations in place of seconds.
+        """
         if self.thinker.is_pondering:  # it may be compiling, and then is slow to stop
             Budget(on_progress=self.on_progress).report("Thinking")
         with self.thinker.full_attention():
-            return self._advise(state, player, with_values)
+            return self._advise(state, player, with_values, repeats)
 
     def ponder(self, state: pyspiel.State) -> None:
         """Search in the background for what may be asked here, or after any one move.
@@ -108,7 +115,9 @@ class Adviser:
             if (player := child.current_player()) >= 0 and not self._from_table(child, player):
                 search.best_action(bare(child), budget)
 
-    def _advise(self, state: pyspiel.State, player: int, with_values: bool) -> list[Advice]:
+    def _advise(
+        self, state: pyspiel.State, player: int, with_values: bool, repeats: bool
+    ) -> list[Advice]:
         waited = Budget()
         stored = self._from_table(state, player)
         self.used_table = bool(stored)
@@ -129,13 +138,15 @@ class Adviser:
         if trained is not None:  # a first move has waited for numba to start, so it thinks less
             spare = max(spare - (waited.elapsed - budget.elapsed), spare / 10)
             self.used_table = self.table is not None and self.table.header.keys == "network"
-        return self._from_sampling(state, player, spare)
+        rate = SIMULATIONS_A_SECOND if trained is None else COMPILED_SIMULATIONS_A_SECOND
+        counted = math.ceil(rate * self._seconds_given) if repeats else None
+        return self._from_sampling(state, player, spare, self.simulations or counted)
 
-    def _from_sampling(self, state: pyspiel.State, player: int, seconds: float) -> list[Advice]:
+    def _from_sampling(
+        self, state: pyspiel.State, player: int, seconds: float, simulations: int | None
+    ) -> list[Advice]:
         key = spiel.key_of(bare(state), player, spiel.knowledge_key_kind(self.game))
-        budget = SearchBudget(
-            f"{self.seed} {key}", Budget(seconds, self.on_progress), self.simulations
-        )
+        budget = SearchBudget(f"{self.seed} {key}", Budget(seconds, self.on_progress), simulations)
         if self._trained is not None:
             estimate = self._trained.search(bare(state), budget)
         elif isinstance(state, CardState):

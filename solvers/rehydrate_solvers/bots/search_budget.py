@@ -19,7 +19,8 @@ class SearchBudget:
 
     def go_on(self, simulations: int = 1) -> bool:
         """Whether there is room for more work, which is then counted. The first always fits."""
-        is_spent = self.done >= self.simulations if self.simulations else self.clock.spent
+        is_late = self.clock.spent  # asked in either case, since other threads may be waiting
+        is_spent = self.done >= self.simulations if self.simulations else is_late
         if self.done and is_spent:
             return False
         self.done += simulations

@@ -36,10 +36,10 @@ from rehydrate_solvers.support.jit import count, helper, kernel, lowest
 from rehydrate_solvers.tables.rows import Array
 
 DECK, HAND_SIZE, MAX_TURNS, TARGET, ROUNDS, LIMIT = range(OWN, OWN + 6)
-GIN_BONUS, UNDERCUT_BONUS, GIN_SAFE, WALL, SHORTEST = range(OWN + 6, OWN + 11)
-STEP, TURNS, UNDEALT, TOP, TAKEN, SETS, RUNS = range(OWN + 11, OWN + 18)
+GIN_BONUS, UNDERCUT_BONUS, GIN_SAFE, WALL, SHORTEST, DISCARD_TAKEN = range(OWN + 6, OWN + 12)
+STEP, TURNS, UNDEALT, TOP, TAKEN, SETS, RUNS = range(OWN + 12, OWN + 19)
 # For each player. KNOWN cards came from the pile. SPURNED ones were discarded, or left on it.
-HAND, KNOWN, SPURNED, SIZE = range(OWN + 18, OWN + 26, 2)
+HAND, KNOWN, SPURNED, SIZE = range(OWN + 19, OWN + 27, 2)
 DRAWING, DISCARDING, MELDING = range(3)
 USUAL_POINTS = 20  # of a round
 
@@ -50,7 +50,7 @@ for _shortest in (2, 3):
 
 def parameters(s: GinRummySettings) -> list[int]:
     match = [meld_mask(s.deck), s.hand_size, s.max_turns, s.target, s.rounds, s.knock_below]
-    return [*match, s.gin_bonus, s.undercut_bonus, s.gin_safe, s.wall, s.min_meld]
+    return [*match, s.gin_bonus, s.undercut_bonus, s.gin_safe, s.wall, s.min_meld, s.discard_taken]
 
 
 @kernel
@@ -74,7 +74,7 @@ def moves(s: Array, actions: Array) -> int:
                 actions[listed], listed = MELD + index, listed + 1
         actions[listed] = DONE
         return listed + (pips(hand) < s[LIMIT])
-    cards, knocks = hand & ~s[TAKEN], 0
+    cards, knocks = hand if s[DISCARD_TAKEN] else hand & ~s[TAKEN], 0
     listed = list_bits(actions, 0, DISCARD, cards)
     if pips(hand & ~in_melds(hand, shortest)) - 10 < s[LIMIT]:
         while cards:

@@ -8,7 +8,7 @@ import pytest
 import rehydrate
 from helpers import movers, played
 from rehydrate.catalog import solved_status
-from rehydrate.session.messages import with_names
+from rehydrate.session.faces import Faces
 from rehydrate.session.session import Session
 from rehydrate.web.api import Api
 from rehydrate.web.game_session import GameSession
@@ -38,7 +38,8 @@ def replies_on_the_way_to(end, seat, seed):
 
 
 @pytest.mark.parametrize("name", rehydrate.game_names())
-def test_games_that_differ_only_in_what_is_hidden_are_sent_alike(name):
+def test_games_that_differ_only_in_what_is_hidden_are_sent_alike(name, monkeypatch):
+    monkeypatch.setattr(Faces, "follow", lambda *_: None)  # suits that play no part are shuffled
     game, rng, seat = Session(rehydrate.load_game(name), 0, "random", 0).game, random.Random(2), 1
     state, turns = game.new_initial_state(), []
     while len(turns) < 6 and not (turns and state.is_terminal()):
@@ -74,39 +75,19 @@ def test_a_move_lists_its_card_and_then_its_target_and_is_marked_once_made():
     ]
 
 
-@pytest.mark.parametrize(("seconds", "told"), [(0, []), (1001, ["late"])])
+@pytest.mark.parametrize(("seconds", "told"), [(0, []), (1001, ["be late"])])
 def test_a_shot_clock_costs_a_slow_person_a_move(seconds, told):
     table = table_of("top_card(shot_clock=1000)")
     table.session._since -= seconds
     move = table.scene()["moves"][0]
     log = table.move(table.version, move["action"])["log"]
-    assert [line["text"] for line in log if line["player"] == 0] == [*told, move["label"]]
+    assert [line["text"] for line in log if line["player"] == 0] == [*told, move["words"]]
 
 
 def test_either_of_two_equal_cards_makes_the_move():
     scene = table_of("put(deal=KS-KH-4D-KD-5C-6C)").scene()
     (keys,) = next(move["steps"] for move in scene["moves"] if move["label"] == "play K")
     assert [places(scene["felt"])[key].split()[0] for key in keys] == ["king", "king"]
-
-
-@pytest.mark.parametrize(
-    ("said", "shown"),
-    [
-        ("Player 0 scores a point and wins the game.", "You score a point and win the game."),
-        ("Player 1 scores a point and wins the game.", "Bot scores a point and wins the game."),
-        ("Player 0 is out. Player 1 has 3, and loses.", "You are out. Bot has 3, and loses."),
-        ("Player 0 pays player 1, who wins.", "You pay Bot, who wins."),
-        ("Players 0 and 1 share the win with 3.", "You and Bot share the win with 3."),
-        ("The hand of player 0 wins player 1's card.", "The hand of you wins Bot's card."),
-        ("Player 0 tries player 10.", "You try player 10."),
-    ],
-)
-def test_news_is_told_with_names(said, shown):
-    assert with_names(said, ["You", "Bot"]) == shown
-
-
-def test_a_name_is_not_read_as_more_news():
-    assert with_names("Player 0 beats player 1.", [r"player 1\1", "B"]) == r"player 1\1 beats B."
 
 
 def test_the_lobby_claims_only_what_is_proved():

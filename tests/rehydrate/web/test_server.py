@@ -99,7 +99,7 @@ def test_a_bid_stays_secret_until_all_have_bid(served):
     low, high, unnamed = after("AS bids 1"), after("KS bids 13"), {"key": "", "version": ""}
     assert low | unnamed == high | unnamed
     log = moved(served, high, "2C bids 2")["log"]
-    assert [line["text"] for line in log if line["kind"] == "move"] == ["KS bids 13", "2C bids 2"]
+    assert [line["text"] for line in log if line["kind"] == "move"] == ["bid KS", "bid 2C"]
 
 
 def test_a_game_outlives_its_place_in_memory_and_the_server(tmp_path, monkeypatch):

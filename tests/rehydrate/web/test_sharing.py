@@ -63,7 +63,7 @@ def test_a_restart_loses_neither_a_secret_bid_nor_the_next_click():
     scene = page.ask("start", game="gops", people=PEOPLE, seed=1)
     bids = []
     for _ in PEOPLE:
-        bids.append(scene["moves"][3]["label"])
+        bids.append(scene["moves"][3]["words"])
         scene = page.ask("move", **at(scene), action=scene["moves"][3]["action"])
         page.restart()
     assert [line["text"] for line in scene["log"] if line["kind"] == "move"] == bids
@@ -93,3 +93,37 @@ def test_the_lobby_has_every_game_once_with_its_result():
 def test_people_who_share_a_name_are_told_apart():
     people = [{"seat": 0, "name": "Bot"}]
     assert Page().ask("start", game="put", people=people)["names"] == ["Bot (0)", "Bot (1)"]
+
+
+def test_in_real_time_a_click_counts_though_a_bot_has_moved_meanwhile():
+    page, live = Page(), {"real_time": True}
+    first = page.ask("start", game="james_bond", level="easy", seed=1, **live)
+    later = page.ask("step", **at(first), **live)
+    scene = page.ask("move", **at(first), action=1, **live)
+    assert [line["player"] for line in scene["log"] if line["kind"] == "move"] == [1, 0]
+    assert first["clock"]["tick"] != later["clock"]["tick"] == scene["clock"]["tick"]
+    assert page.ask("move", **at(first), action=2, **live)["log"] == scene["log"]
+    assert page.ask("look", key=scene["key"])["clock"] is None
+
+
+@pytest.mark.parametrize("name", ["speed", "james_bond", "pit"])
+def test_a_race_reaches_its_end_and_leaves_an_ordinary_record(name):
+    page, rng, live = Page(), random.Random(0), {"real_time": True}
+    scene = page.ask("start", game=f"{name}(max_steps=60)", level="random", **live)
+    while scene["phase"] != "over":
+        if scene["clock"] and (not scene["moves"] or rng.random() < 0.5):
+            scene = page.ask("step", **at(scene), **live)
+        else:
+            scene = page.ask(
+                "move", **at(scene), action=rng.choice(scene["moves"])["action"], **live
+            )
+        if rng.random() < 0.1:
+            page.restart()
+    opened = Page().ask("open", **page.ask("record", key=scene["key"]))
+    assert opened["ending"] == scene["ending"]
+
+
+def test_a_notebooks_lobby_leads_back_to_the_game_in_play():
+    api = Api(None)
+    key = api.ask("start", {"game": "put"})[1]["key"]
+    assert [game["key"] for game in api.ask("lobby", {})[1]["recent"]] == [key]

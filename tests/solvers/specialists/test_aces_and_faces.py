@@ -9,12 +9,13 @@ import pytest
 import rehydrate
 from rehydrate import RehydrateError
 from rehydrate.analysis import move_values
-from rehydrate_games.aces_and_faces import FIRST_CELL_ACTION, SIDE, SPAN, cells_within
+from rehydrate_games.aces_and_faces import CALL, FIRST_CELL_ACTION, SIDE, SPAN, cells_within
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.search import compiled
 from rehydrate_solvers.search.alpha_beta import AlphaBeta
 from rehydrate_solvers.solve import Job
+from rehydrate_solvers.specialists import deal_search
 from rehydrate_solvers.specialists.aces_and_faces import claims, kernel, openings, verify
 from rehydrate_solvers.specialists.aces_and_faces.claims import AcesAndFacesSearch
 from rehydrate_solvers.specialists.aces_and_faces.lookups import lookups
@@ -385,3 +386,24 @@ def test_an_export_lists_every_early_choice():
     rows = list(table.specialist.rows())
     assert [row.key for row in rows[:2]] == ["1 KSd4 QHe4 KDf4 ..", "0 KSd4 QHe4 KDf4 AC"]
     assert len(rows) == 1 + 13
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_with_calls_each_move_has_the_value_of_a_plain_search(seed):
+    """Nobody calls on the way, so lines are overlooked."""
+    game, rng = rehydrate.load_game("aces_and_faces(call_lines=true)"), random.Random(seed)
+    position = game.opening
+    for _ in range(25 + seed % 8):
+        position = position.child(rng.choice([a for a in position.legal_actions() if a != CALL]))
+    ours, plain = deal_search(game), AlphaBeta(-1, 1)
+    for action in position.legal_actions():
+        value = plain.value(position.child(action), Budget())
+        assert ours.value_after(position, action, Budget()) == value
+    best = position.child(ours.best_action(position, Budget()))
+    assert plain.value(best, Budget()) == plain.value(position, Budget())
+
+
+def test_with_calls_the_bot_opens_from_the_book():
+    game = rehydrate.load_game("aces_and_faces(call_lines=true)")
+    advice = rehydrate.make_bot(game, 0, think_seconds=0.1).advise(game.new_initial_state())
+    assert {(move.value, move.status) for move in advice} == {(0, "exact")}

@@ -14,7 +14,7 @@ from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.cards.card import Cards
 from rehydrate_games.parts.chance import Sampler, shuffled
 from rehydrate_games.parts.determinize.reshuffle import reshuffler
-from rehydrate_games.parts.rules import Determinization, Determinizer, Event, Rules
+from rehydrate_games.parts.rules import Determinization, Determinizer, LogEntry, Rules
 from rehydrate_games.parts.seats import CHANCE, SIMULTANEOUS
 
 History = Sequence[tuple[int, int]]  # each actor with their action
@@ -140,7 +140,7 @@ class Replayer:
             matched += 1
         return Replay(position, actions + step, matched)
 
-    def _seen(self, log: Sequence[Event]) -> list[tuple[str, int, int | None]]:
+    def _seen(self, log: Sequence[LogEntry]) -> list[tuple[str, int, int | None]]:
         """The words, the actor and any known action of each event that the player noticed."""
         return [
             (text, actor, action) if sees else (rest, actor, None)

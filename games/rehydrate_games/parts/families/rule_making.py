@@ -13,6 +13,7 @@ from rehydrate_games.parts.hands import HandRules
 from rehydrate_games.parts.rounds import Rounds
 from rehydrate_games.parts.settings import Settings, one_of, whole_number
 from rehydrate_games.parts.view import Fact
+from rehydrate_games.parts.words import says
 
 
 @dataclasses.dataclass(frozen=True)
@@ -100,7 +101,8 @@ class InventingRules(HandRules[S], Rounds[S]):
         return (player + steps) % self.settings.players
 
     def go_out(self) -> None:
-        self._win_round(self.player, f"Player {self.player} goes out and wins the round.")
+        news = says("{Who} [goes|go] out and [wins|win] the round.", who=self.player)
+        self._win_round(self.player, news)
 
     def end_turn(self, next_player: int) -> None:
         self.player, self.turns = next_player, self.turns + 1
@@ -112,7 +114,8 @@ class InventingRules(HandRules[S], Rounds[S]):
             self._win_round(None, "The turns run out, and nobody wins the round.")
         else:
             winner = sizes.index(min(sizes))
-            self._win_round(winner, f"The turns run out. Player {winner} has the fewest cards.")
+            news = says("The turns run out. {Who} [has|have] the fewest cards.", who=winner)
+            self._win_round(winner, news)
 
     def call_on(self, inventors: Sequence[int]) -> None:
         """Have these players each invent a rule, if one is left for them."""
@@ -153,6 +156,10 @@ class InventingRules(HandRules[S], Rounds[S]):
     def label(self, action: int) -> str:
         word = self.word_of(action)
         return word if word in KINDS else "on " * (len(self.chosen) == 2) + TESTS[word].word
+
+    def wording(self, player: int, action: int) -> str:
+        label = super().wording(player, action)
+        return f"{label}: {KINDS[label].format('X', 'Y')}" if label in KINDS else label
 
     def prompt(self) -> str:
         if self.chosen[1:]:

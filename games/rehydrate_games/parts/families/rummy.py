@@ -117,7 +117,8 @@ class RummyRules(Rounds[S], HandRules[S]):
         ]
 
     def what_to_discard(self) -> str:
-        return f"any card but {self.taken}" if self.taken in self.hand else "a card"
+        is_barred = self.taken in self.hand and self.taken not in self.discardable()
+        return f"any card but {self.taken}" if is_barred else "a card"
 
     # The rules.
 
@@ -150,6 +151,11 @@ class RummyRules(Rounds[S], HandRules[S]):
             return "draw from stock"
         (card,) = self.touches(action)
         return f"take {card} from pile" if action == PILE else f"discard {card}"
+
+    def wording(self, player: int, action: int) -> str:
+        if player >= 0 and action in (STOCK, PILE):
+            return "draw from the stock" if action == STOCK else f"take {self.discards[-1]}"
+        return super().wording(player, action)
 
     def touches(self, action: int) -> Cards:
         if action == STOCK:

@@ -4,6 +4,7 @@ from rehydrate_games.parts.cards.card import Card, Cards, Suit
 from rehydrate_games.parts.hands import HandRules
 from rehydrate_games.parts.rules import S
 from rehydrate_games.parts.view import Fact, Zone
+from rehydrate_games.parts.words import says
 
 SUIT_WORDS = ("spades", "hearts", "diamonds", "clubs")
 
@@ -19,6 +20,7 @@ class TrickRules(HandRules[S]):
     trumps: Suit | None = None
     trick: Cards = ()
     last_trick: Cards = ()
+    last_leader = 0
 
     def take_trick(self, winner: int) -> None:
         """What a game defines. The trick is now `last_trick`, and its winner is to lead."""
@@ -36,7 +38,7 @@ class TrickRules(HandRules[S]):
         self.trick += (card,)
         self.pass_turn()
         if len(self.trick) == self.settings.seats:
-            self.player = self.holder
+            self.last_leader, self.player = self.player, self.holder
             self.trick, self.last_trick = (), self.trick
             self.take_trick(self.player)
 
@@ -56,16 +58,39 @@ class TrickRules(HandRules[S]):
     def label(self, action: int) -> str:
         return self.settings.by_number[action].name
 
+    def wording(self, player: int, action: int) -> str:
+        label = super().wording(player, action)
+        is_card = player >= 0 and self.touches(action)
+        return f"{'play' if self.trick else 'lead'} {label}" if is_card else label
+
     def touches(self, action: int) -> Cards:
         return (self.settings.by_number[action],)
 
     def trick_zones(self) -> list[Zone]:
         return [Zone("Last trick", self.last_trick), Zone("Trick", self.trick)]
 
+    def screen_zones(self) -> list[Zone]:
+        """Each card of a trick has its player's token, and the last trick names its winner."""
+        seats, leader = self.settings.seats, self.player - len(self.trick)
+
+        def named(zone: Zone, first: int) -> Zone:
+            return zone._replace(
+                tokens=tuple((n, (first + n) % seats) for n in range(len(zone.cards)))
+            )
+
+        last, trick = self.trick_zones()
+        title = says("Won by {who}", last.name, who=leader % seats)
+        own = [
+            named(last._replace(name=title, optional=True), self.last_leader),
+            named(trick, leader),
+        ]
+        return [next((z for z in own if z.name == zone.name), zone) for zone in self.zones()]
+
     def trick_fact(self) -> Fact:
         if not self.trick:
             return Fact("Winning", 0, "")
-        return Fact("Winning", self.holder + 1, f"player {self.holder} with {self.best_card}")
+        holding = says("{who} with {card}", who=self.holder, card=self.best_card)
+        return Fact("Winning", self.holder + 1, holding)
 
     def prompt(self) -> str:
         if not self.trick:

@@ -82,6 +82,27 @@ def find_steps(typed: str, position: Any, has_menu: bool = True) -> list[int]:
         raise
 
 
+def find_typed(
+    typed: str,
+    position: Any,
+    labels: Mapping[int, str],
+    wordings: Mapping[int, str],
+    has_menu: bool = True,
+) -> list[int]:
+    """As `find_steps`, in the words of a move's label or in those that a screen shows."""
+    exact = [action for action, text in wordings.items() if _words(text) == _words(typed) != []]
+    if len(exact) == 1 and typed.strip() not in labels.values():
+        return exact
+    try:
+        if position.current_player() >= 0:
+            return find_steps(typed, position, has_menu)
+        return [find_move(typed, labels, has_menu)]
+    except RehydrateError:
+        with contextlib.suppress(RehydrateError):
+            return [find_move(typed, wordings, by_number=False)]
+        raise
+
+
 def _own_numbers(labels: Mapping[int, str]) -> dict[int, int]:
     """The numbers that labels name themselves, unless two name the same."""
     own = {

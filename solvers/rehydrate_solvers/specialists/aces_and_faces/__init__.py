@@ -12,6 +12,7 @@ from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.driver import Driver, Steps
 from rehydrate_solvers.search.solve import solve_exactly
 from rehydrate_solvers.specialists.aces_and_faces.book import values_in
+from rehydrate_solvers.specialists.aces_and_faces.calling import CallingSearch, without_calls
 from rehydrate_solvers.specialists.aces_and_faces.claims import WIN, AcesAndFacesSearch
 from rehydrate_solvers.specialists.aces_and_faces.openings import (
     COMPLETED,
@@ -33,7 +34,7 @@ from rehydrate_solvers.tables.verdict import Verdict
 
 
 def search(game: CardGame) -> AcesAndFacesSearch:
-    return AcesAndFacesSearch()
+    return CallingSearch() if game.get_parameters()["call_lines"] else AcesAndFacesSearch()
 
 
 def specialist(game: CardGame, table: StrategyTable | None) -> Specialist | None:
@@ -49,6 +50,7 @@ class OpeningBook(Specialist):
     def __init__(self, game: CardGame, table: StrategyTable | None) -> None:
         super().__init__(game, table)
         self.stored = {} if table is None else values_in(table)
+        self.solves = not game.get_parameters()["call_lines"]  # which reads the plain game's book
 
     def solve(self, driver: Driver) -> Steps:
         start: AcesAndFaces = bare(driver.root)
@@ -62,7 +64,7 @@ class OpeningBook(Specialist):
         return is_early(bare(root))
 
     def answer(self, position: AcesAndFaces, player: int, budget: Budget) -> Answer | None:
-        row = self._row(position) if is_early(position) else None
+        row = self._row(without_calls(position)) if is_early(position) else None
         return None if row is None else Answer(row, "exact")
 
     def verify(self, budget: Budget, quick: bool) -> Verdict:
@@ -81,7 +83,7 @@ class OpeningBook(Specialist):
     @functools.cached_property
     def _whole_book(self) -> Values:
         """That of the same grid from the empty table, which also covers any opening."""
-        table = known_table(self.game.with_parameters(opening=""))
+        table = known_table(self.game.with_parameters(opening="", call_lines=False))
         return {} if table is None or table.specialist is None else values_in(table)
 
     def _row(self, position: AcesAndFaces) -> Row | None:
