@@ -70,7 +70,7 @@ def test_a_double_click_makes_one_move(page, served):
         wait_past(page, old)
     assert page.locator(".rh-move:hover").count() == 1
     page.reload()
-    expect(page.locator(".rh-log li")).to_have_count(1)
+    expect(page.locator(".rh-move-line")).to_have_count(1)
     assert len(own_moves(table)) == 1
 
 
@@ -211,8 +211,9 @@ def test_in_real_time_the_bots_move_by_the_clock_and_a_click_is_a_turn(page, ser
     button(page, "Start").click()
     (table,) = served.api.tables.values()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 0.2)
-    for _ in range(3):
-        click_a_move(page, random.Random(0))
+    for pile in ("1st", "2nd", "3rd"):
+        page.get_by_label(f"You: {pile} pile").click()
+        expect(page.locator(".rh-log")).to_contain_text(f"You: pick up the {pile} pile")
     assert {move.player for move in table.session.moves if move.player >= 0} == {0}
     page.clock.resume()
     expect(page.locator(".rh-log")).to_contain_text("Bot: pick up")

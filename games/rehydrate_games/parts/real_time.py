@@ -170,7 +170,7 @@ class RealTime(ChanceRules[T], HandRules[T]):
         else:
             counts = ", ".join(map(str, standings))
             stored = self._win_in_words(standings, f"on {self.measure()}: {counts}")
-            each = [says("{who} {n}", who=seat, n=n) for seat, n in enumerate(standings)]
+            each = [says("{who} [has|have] {n}", who=seat, n=n) for seat, n in enumerate(standings)]
             why = says("on {what}: {each}", what=self.measure(), each=joined(each, ", "))
             news = self._win_in_words(standings, why)
             self._end(
