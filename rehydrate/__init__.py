@@ -12,6 +12,7 @@ from rehydrate_games.parts.spiel.state import DrawsItself
 from rehydrate_games.registry import game_names, load_game
 
 if TYPE_CHECKING:
+    from rehydrate.api.advising import advise
     from rehydrate.api.exporting import export
     from rehydrate.api.measuring import arena, census, exploit
     from rehydrate.api.modelling import model
@@ -34,6 +35,7 @@ __all__ = [
     "RehydrateError",
     "SequenceForm",
     "StrategyTable",
+    "advise",
     "arena",
     "census",
     "exploit",
@@ -55,6 +57,7 @@ __all__ = [
 
 # Imported on first use, so that listing games or printing rules is quick.
 _HOMES = {
+    "rehydrate.api.advising": ["advise"],
     "rehydrate.api.exporting": ["export"],
     "rehydrate.api.measuring": ["arena", "census", "exploit"],
     "rehydrate.api.modelling": ["model"],

@@ -122,6 +122,9 @@ class Put(HandRules[PutSettings]):
     def is_leading(self) -> bool:
         return len(self.played) % 2 == 0
 
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        self.start_below(self.settings.target, scores)
+
     def packets(self) -> list[Packet]:
         return self.hand_packets(self.settings.hand_size)
 

@@ -90,6 +90,10 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
         super().__init__(settings)
         self.scores = ()
 
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        self.start_below(self.settings.lives + 1, scores, lowest=1)
+        self.lives, self.scores = scores, ()
+
     def packets(self) -> list[Packet]:
         hands = [self.packet_for(player, self.settings.hand_size) for player in self.still_in]
         return [Packet(self.settings.table_size), *hands]

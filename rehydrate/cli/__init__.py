@@ -8,6 +8,7 @@ import typer
 
 from rehydrate import __version__, startup
 from rehydrate.cli import (
+    advising,
     browsing,
     measuring,
     playing,
@@ -31,7 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _group in (browsing, solving, playing, reviewing, measuring, sweeping, publishing):
+for _group in (browsing, solving, playing, advising, reviewing, measuring, sweeping, publishing):
     for _command in _group.COMMANDS:
         app.command()(_command)
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import pyspiel
 
+from rehydrate.poker import labels_of
 from rehydrate.session.session import Session
 from rehydrate.text import as_a_name
 from rehydrate_games.parts import words
@@ -54,7 +55,7 @@ def headline(returns: Sequence[float], names: list[str]) -> str:
 def move_in_words(state: pyspiel.State, seat: int, action: int, names: Sequence[str]) -> str:
     if isinstance(state, CardState):
         return worded(state.position.wording(seat, action), names)
-    return str(state.action_to_string(seat, action))
+    return labels_of(state, seat)[action]
 
 
 def facts_in_words(view: View, names: Sequence[str]) -> Iterator[tuple[int | None, str, str]]:

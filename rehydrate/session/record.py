@@ -11,9 +11,12 @@ import pyspiel
 
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.seats import CHANCE
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.spiel.state import bare
 from rehydrate_games.parts.text.files import parse_json, read_text
 from rehydrate_games.registry import load_game, short_name
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.support.atomic_write import check_writable, replacing
 from rehydrate_solvers.tables.header import fingerprint, same_game
 
@@ -77,6 +80,18 @@ class Record:
                 "Leave the game out."
             )
         return dataclasses.replace(self, level=level or self.level)
+
+
+def moves_of(state: pyspiel.State) -> list[Recorded]:
+    """Its history, as a record lists it."""
+    moves, position, chosen = [], bare(state.get_game().new_initial_state()), dict[int, int]()
+    for action in state.history():
+        actors = spiel.movers(position) or [CHANCE]
+        chosen[player := actors[len(chosen)]] = action
+        moves.append(Recorded(player, action, position.action_to_string(player, action)))
+        if len(chosen) == len(actors):
+            position, chosen = spiel.after(position, chosen), {}
+    return moves
 
 
 def check_unused(path: Path, mend: str) -> None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import shlex
-import sys
 from pathlib import Path
 
 from rich.console import Console
@@ -13,7 +12,7 @@ from rehydrate.session.messages import Line, events_in, move_in_words, names_at,
 from rehydrate.session.narrator import screen_view
 from rehydrate.session.session import Session
 from rehydrate.terminal.progress import progress_bar
-from rehydrate.terminal.screen import signed, with_cards
+from rehydrate.terminal.screen import read_line, signed, with_cards
 from rehydrate.terminal.view import draw_advice, draw_menu, draw_view
 from rehydrate.text import CARD_NAME, printable
 from rehydrate_games.errors import RehydrateError, nearest
@@ -25,7 +24,6 @@ from rehydrate_games.registry import short_name
 from rehydrate_solvers.support import spiel
 
 HELP = "Type a move or its number, or hint, undo, rules or quit."
-LONGEST_LINE = 10_000  # characters
 COMMANDS = ("hint", "undo", "rules", "quit", "help")
 STYLES = {"move": "", "news": "bold", "chance": "dim"}
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "u": "undo", "h": "hint"}
@@ -84,7 +82,7 @@ class TerminalPlay:
         self.console.print(draw_menu(labels, words))
         while True:
             session.ponder()
-            typed = self._read()
+            typed = read_line(self.console)
             command = _command(typed, list(labels.values()))
             try:
                 if command == "undo":
@@ -112,15 +110,6 @@ class TerminalPlay:
             if (command := nearest(typed, COMMANDS)) is None:
                 raise
             raise RehydrateError(f"Did you mean {command}? {HELP}") from None
-
-    def _read(self) -> str:
-        if sys.stdin.isatty():
-            typed = input("> ")
-        else:
-            self.console.print("> ", end="")
-            typed = _piped_line()
-            self.console.print(printable(typed))
-        return typed.replace("\ufeff", "").strip()
 
     def _obey(self, command: str) -> None:
         session = self.session
@@ -184,15 +173,6 @@ class TerminalPlay:
         own = returns[self.session.seat]
         outcome = "You lose" if own < max(returns) else "You win" if own > min(returns) else "Level"
         self.console.print(f"{outcome}: {signed(own)}.", style="bold")
-
-
-def _piped_line() -> str:
-    line = sys.stdin.readline(LONGEST_LINE + 1)
-    if not line:
-        raise EOFError
-    if len(line := line.rstrip("\r\n")) > LONGEST_LINE:
-        raise RehydrateError(f"A line of input is over {LONGEST_LINE:,} characters. Give one move.")
-    return line
 
 
 def _command(typed: str, labels: list[str]) -> str | None:

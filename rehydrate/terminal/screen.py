@@ -1,5 +1,6 @@
 """What all output to a terminal shares: the console, cards in text, and a table of moves."""
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -9,12 +10,31 @@ from rich.table import Table
 from rich.text import Text
 
 from rehydrate.text import CARD_NAME, printable
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.cards.card import card_named
+
+LONGEST_LINE = 10_000  # characters
 
 
 def new_console(stderr: bool = False) -> Console:
     # Names and labels come from users' files, so they must never be read as markup.
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def read_line(console: Console) -> str:
+    """Raises EOFError at the end of the input."""
+    if sys.stdin.isatty():
+        typed = input("> ")
+    else:
+        console.print("> ", end="")
+        if not (typed := sys.stdin.readline(LONGEST_LINE + 1)):
+            raise EOFError
+        if len(typed := typed.rstrip("\r\n")) > LONGEST_LINE:
+            raise RehydrateError(
+                f"A line of input is over {LONGEST_LINE:,} characters. Give one move."
+            )
+        console.print(printable(typed))
+    return typed.replace("\ufeff", "").strip()
 
 
 def with_cards(text: str, style: str = "") -> Text:

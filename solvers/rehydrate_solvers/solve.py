@@ -71,7 +71,7 @@ class Job(Driver):
         if self.request.after and not takes_after:
             raise RehydrateError(
                 f"`after` needs a game of turns with nothing hidden, unlike {short_name(game)}. "
-                "Leave it out. For advice in the middle of a game, ask for a hint in `play`."
+                "Leave it out. For advice in the middle of a game, use `advise`."
             )
         self.root = spiel.state_after(dealt, self.request.after)
         if isinstance(game, CardGame) and game.has_secret_deal:

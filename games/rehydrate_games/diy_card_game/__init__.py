@@ -121,7 +121,7 @@ def can_pay(owed: int, coins: int, cards: Iterable[Card]) -> bool:
     return owed >= 0 and bool(sums >> owed & 1)
 
 
-def _has_not_won(settings: DiyCardGameSettings, hand: int, places: passages.Places) -> bool:
+def has_not_won(settings: DiyCardGameSettings, hand: int, places: passages.Places) -> bool:
     return not settings.winning_set(places[hand])
 
 
@@ -390,7 +390,7 @@ class DiyCardGame(TrailRules[DiyCardGameSettings]):
         if len(cards) < min(settings.need, settings.values):
             return
         if not (words := settings.winning_set(mask_of(cards))):
-            self.note(passages.Test(hand, functools.partial(_has_not_won, settings, hand)))
+            self.note(passages.Test(hand, functools.partial(has_not_won, settings, hand)))
             return
         self.show(cards, EVERYONE)
         self.note(passages.Absence(hand, passages.ANY_CARD ^ mask_of(cards)))

@@ -34,6 +34,11 @@ class Rounds(Rules[S]):
         """The returns of a decided game, and its result in words."""
         return self.returns_for(self.scores), result_in_words(self.scores, self.lowest_wins)
 
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        if self.most_rounds == 1 or not self.scores:
+            super().start_at(scores)
+        self.start_below(getattr(self.settings, "target", math.inf), scores, -math.inf)
+
     # What a game calls.
 
     @property
@@ -102,6 +107,11 @@ class Match(Rules[S]):
         self.announce(says("{news}.", news=news))
         self.rounds_played += 1
         self.shuffle_and_deal()
+
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        if not self.target:
+            super().start_at(scores)
+        self.start_below(self.target, scores)
 
     def single_deal(self) -> Self:
         """This position as if the game ended with the deal in play."""

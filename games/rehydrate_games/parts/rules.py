@@ -153,7 +153,7 @@ class Rules(Generic[S]):
         """
         return None
 
-    # What a game may define for screens. No table, tensor or information state holds these.
+    # What a game may define for screens and advice. No table or tensor holds these.
 
     def wording(self, player: int, action: int) -> str:
         """A move or an act of chance as a button and the log put it. Use `says` to name players."""
@@ -172,7 +172,17 @@ class Rules(Generic[S]):
         is_so = settings.limits.highest_return == 1 and getattr(settings, "returns", "win") == "win"
         return (-1 / max(settings.seats - 1, 1), 1.0) if is_so else None
 
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        """On a copy of the opening: take up a match at these scores."""
+        raise RehydrateError(f"{self.about.title} is not a match here, so leave out the score.")
+
     # What a game calls.
+
+    def start_below(self, target: float, scores: tuple[int, ...], lowest: float = 0) -> None:
+        """For `start_at`."""
+        if not all(lowest <= score < target for score in scores):
+            raise RehydrateError("At that score the match is over, or cannot be. Give another.")
+        self.scores = scores
 
     def pass_turn(self) -> None:
         self.player = (self.player + 1) % self.settings.seats

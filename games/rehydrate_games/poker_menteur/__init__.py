@@ -161,6 +161,9 @@ class PokerMenteur(Rules[PokerMenteurSettings]):
     def most_to_throw(self) -> int:
         return min(self.settings.draw, self.settings.hand_size, self.deal.cards_left)
 
+    def start_at(self, scores: tuple[int, ...]) -> None:
+        self.start_below(self.settings.target, scores)
+
     def packets(self) -> list[Packet]:
         return [Packet(self.settings.hand_size, only(self.player))]
 

@@ -1,0 +1,1 @@
+"""What a game needs beyond `forced.ForcingHands`, in a file of its name."""
