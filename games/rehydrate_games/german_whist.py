@@ -63,6 +63,8 @@ class GermanWhist(TrickRules[GermanWhistSettings]):
         hidden_cards=True,
     )
 
+    interchangeable = ("suit",)
+
     scores: tuple[int, ...] = (0, 0)
     prize: Cards = ()  # the face-up card of the stock
 

@@ -91,6 +91,7 @@ class Liar(Rules[LiarSettings]):
         hidden_cards=True,
     )
 
+    interchangeable = ("suit", "rank")
     habits: ClassVar = {
         "never lies": lambda liar: liar.true_answer(),
         "never challenges": lambda liar: None if liar.answer is None else ACCEPT,
@@ -201,6 +202,13 @@ class Liar(Rules[LiarSettings]):
             if kind != GUESS:
                 return f"lay {card} and ask for {subject(kind, card)}"
         return super().wording(player, action)
+
+    def kind_of_move(self, action: int) -> str | None:
+        if action >= FIRST_CARD_ACTION:
+            return ("ask for a suit", "ask for a rank", "guess")[
+                self.settings.kind_and_card(action)[0]
+            ]
+        return None if action < SAY else "tell the truth" if action == self.true_answer() else "lie"
 
     def touches(self, action: int) -> Cards:
         return (self.settings.kind_and_card(action)[1],) if action >= FIRST_CARD_ACTION else ()

@@ -210,6 +210,12 @@ class Put(HandRules[PutSettings]):
             f"play {self.settings.rank_name(action)}" if action < ranks else CALLS[action - ranks]
         )
 
+    def kind_of_move(self, action: int) -> str | None:
+        if action in self.settings.calls:
+            return self.label(action)
+        ends = {min(self.hand): "lowest", max(self.hand): "highest"}
+        return f"play the {ends.get(self.settings.by_number[action], 'middle')} card"
+
     def touches(self, action: int) -> Cards:
         return () if action in self.settings.calls else (self.settings.by_number[action],)
 

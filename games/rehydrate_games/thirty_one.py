@@ -79,6 +79,8 @@ class ThirtyOne(Rounds[ThirtyOneSettings], HandRules[ThirtyOneSettings]):
         players=range(2, 9),
     )
 
+    interchangeable = ("suit",)
+
     table: Cards = ()
     taken: Card | None = None  # in the middle of a swap
     knocker: int | None = None

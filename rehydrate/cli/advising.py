@@ -58,11 +58,14 @@ def advise(
     if seen is not None and (os.path.exists(seen) or seen.lower().endswith(".txt")):
         seen = read_story(Path(seen))
     story = follow(loaded, read_story(save) if save and resume else seen or "", seat)
-    counsel = Counsel(loaded, table and load_table(table), seed, think_seconds, simulations)
+    counsel = Counsel(
+        loaded, None if table is None else load_table(table), seed, think_seconds, simulations
+    )
     if seen is None:
         if save is None:
-            name = f"{loaded.get_type().short_name.removeprefix('rehydrate_')}-{time.strftime('%Y%m%d-%H%M%S')}"
-            save = platformdirs.user_data_path("rehydrate") / "stories" / f"{name}.txt"
+            name = loaded.get_type().short_name.removeprefix("rehydrate_")
+            folder = platformdirs.user_data_path("rehydrate") / "stories"
+            save = folder / f"{name}-{time.strftime('%Y%m%d-%H%M%S')}.txt"
         elif not resume:
             check_unused(save, "Add --resume to carry on from it, or name another file.")
         try:

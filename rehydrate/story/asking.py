@@ -13,7 +13,7 @@ from rehydrate_games.parts.rules import Rules
 from rehydrate_games.parts.seats import EVERYONE, SIMULTANEOUS, only, sees
 from rehydrate_games.parts.words import YOU
 
-OWN_CARDS = "Your cards?"
+OWN_CARDS, OWN_MOVE = "Your cards?", "What did you do?"
 
 
 def names_for(seat: int, seats: int) -> list[str]:

@@ -90,7 +90,7 @@ def follow(game: pyspiel.Game, story: str, seat: int | None = None) -> Followed:
         story = story.replace(named[0], "")
         seat = _one_seat(seat, int(named[1]) if named[1] else _PLACES.index(named[2].lower()))
     check_seat(game, seat := seat or 0)
-    others = rf"(?:(?: *[-–—:] *| to | )-?\d{{1,4}}){{{game.num_players() - 1}}}"
+    others = rf"(?:(?: *[-\u2013\u2014:] *| to | )-?\d{{1,4}}){{{game.num_players() - 1}}}"
     score = re.search(rf"\b(?:at|scores?|lives)\b(?: is)?:? *(-?\d{{1,4}}{others})\b", story, re.I)
     scores = tuple(map(int, re.findall(r"(?<!\d)-?\d+", score[1]))) if score else ()
     answers = [
@@ -169,9 +169,16 @@ def _followed(game: pyspiel.Game, seat: int, scores: tuple[int, ...], teller: Te
                 settled.append((follower.position, teller.place))
             if follower.position.is_terminal():
                 break
+            before = teller.place
             follower.step()
     except Unanswered as end:
-        question = end.question
+        question, last = end.question, follower.position
+        if (
+            last.current_player() == CHANCE
+            and settled
+            and (forcing is None or last.determinizer(seat))
+        ):
+            settled.append((last, before))  # so that a round's result is told before the next deal
     except Impossible as error:
         _state_at_the_last(follower, settled)  # an earlier slip may be the true cause
         raise RehydrateError(f"{teller.place}: {error}") from None

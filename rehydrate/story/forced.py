@@ -4,11 +4,10 @@ Such a position may contradict its own past, but what it records of the one play
 true. The game's determinizer reads nothing else, so at the end it can find a history that fits.
 """
 
-import functools
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self, cast
 
 import pyspiel
 
@@ -27,11 +26,8 @@ from rehydrate_solvers.support.plugins import module_for
 # The random numbers that a search for a history may use: at least, and for each entry of the log.
 LEAST_EFFORT, EFFORT_AN_ENTRY = 60_000, 1_500
 
-_Rules = Rules[Any] if TYPE_CHECKING else object
-_Hands = HandRules[Any] if TYPE_CHECKING else object
 
-
-class Forcing(_Rules):
+class Forcing(Rules[Any]):
     """Mixed into a game's rules. A game's own goes in `games/`, under the name FORCING."""
 
     seat: int
@@ -53,7 +49,7 @@ class Forcing(_Rules):
         """One of another player's that a person need not mention, since they learn nothing."""
         return None
 
-    def forced(self, action: int) -> "Forcing":
+    def forced(self, action: int) -> Self:
         child = self.copied()
         child.log += (self._move_event(action),)
         child.play(action)
@@ -71,7 +67,7 @@ class Forcing(_Rules):
         name = asking.name_of(player, self.seat, self.settings.seats)
         return self.teller.cards(self, f"Which cards did {name} show?", count)
 
-    def dealt(self, card: Card) -> "Forcing":
+    def dealt(self, card: Card) -> Self:
         child, deal = self.copied(), self.deal
         pile = deal.piles[deal.complete]
         if not pile.packet.among and card not in deal.stock:  # it was standing in for another
@@ -93,7 +89,7 @@ class Forcing(_Rules):
         return asking.options_at(self, self.player, self.seat, self.moves())
 
 
-class ForcingHands(Forcing, _Hands):
+class ForcingHands(Forcing, HandRules[Any]):
     _has_swapped = False
 
     def holding(self, cards: Cards) -> "Forcing":
@@ -134,7 +130,10 @@ class ForcingHands(Forcing, _Hands):
 
     def fault(self) -> str | None:
         deals = (*self.earlier, (self.deal, self.clues))
-        faults = (self._fault_in(Evidence(*deal, len(self.hands), self.seat)) for deal in deals)
+        faults = (
+            self._fault_in(Evidence(deal, clues, len(self.hands), self.seat))
+            for deal, clues in deals
+        )
         return next(filter(None, faults), None)
 
     def _fault_in(self, evidence: Evidence) -> str | None:
@@ -166,22 +165,18 @@ def forcing_for(game: pyspiel.Game) -> type[Forcing] | None:
     if not (isinstance(game, CardGame) and game.hidden_cards):
         return None
     if module := module_for(game, f"{__package__}.games"):
-        return _mixed(module.FORCING, game.rules)
+        return cast(type[Forcing], module.FORCING)
     leaves_clues = issubclass(game.rules, HandRules) and not game.opening.has_secret_moves
-    is_plain = leaves_clues and game.rules.determinizer is HandRules.determinizer
-    return _mixed(ForcingHands, game.rules) if is_plain else None
-
-
-@functools.cache
-def _mixed(forcing: type[Forcing], rules: type[Rules[Any]]) -> type[Forcing]:
-    return type(rules.__name__, (forcing, rules), {})
+    if leaves_clues and game.rules.determinizer is HandRules.determinizer:
+        return type(game.rules.__name__, (ForcingHands, game.rules), {})
+    return None
 
 
 class Forced:
     def __init__(self, game: CardGame, forcing: type[Forcing], seat: int, teller: Teller) -> None:
         self._game, self._seat, self._teller = game, seat, teller
         self.position = object.__new__(forcing)
-        vars(self.position).update(vars(game.opening), seat=seat, teller=teller)
+        self.position.__dict__ = vars(game.opening) | {"seat": seat, "teller": teller}
 
     def step(self) -> None:
         position, seat, teller = self.position, self._seat, self._teller

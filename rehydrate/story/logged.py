@@ -54,9 +54,9 @@ class Logged(Teller):
     def read_cards(self, position: Any, questions: Mapping[int, Question]) -> dict[int, Cards]:
         at, found = self._at(position), dict[int, Cards]()
         piles = enumerate(position.deal.piles)
-        sizes = {-1: questions[-1].count} if -1 in questions else {n: p.missing for n, p in piles}
+        sizes = {-1: questions[-1].size} if -1 in questions else {n: p.missing for n, p in piles}
         for number, size in sizes.items():
-            words = []
+            words: list[str] = []
             for _ in range(size):
                 if (word := _WORD.match(self._folded, at)) is None:
                     raise Impossible("A card is missing there.")

@@ -19,7 +19,7 @@ class Option(NamedTuple):
 
 class Question(NamedTuple):
     text: str
-    count: int = 0  # of cards, if it asks for those
+    size: int = 0  # in cards, if it asks for those
     options: tuple[Option, ...] = ()
     player: int | None = None  # whose move it asks for
     is_ordered: bool = False

@@ -143,7 +143,9 @@ class Sampled:
                 yield state.resample_from_infostate(self._seat, self._rng.random)
 
     def _advance(self, step: Step, fault: Impossible | None = None) -> None:
-        children = (child for each in self._candidates() for child in step(each))
+        children: Iterator[pyspiel.State] = (
+            child for each in self._candidates() for child in step(each)
+        )
         is_card_game = isinstance(self.position, CardState)
         if (first := next(children, None)) is None:
             raise fault or Impossible("No hidden cards were found that fit it and all before it.")

@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rehydrate.story.asking import OWN_MOVE
 from rehydrate.story.questions import Impossible, Option, Question, Teller, Unanswered
 from rehydrate.story.spelling import as_a_move, read_cards, without_lead_in
+from rehydrate.text import CARD_NAME
 from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.cards.card import Cards
+from rehydrate_games.parts.cards.card import Cards, card_named, plain_card_text
+from rehydrate_games.parts.hands import HandRules
 from rehydrate_games.parts.text.typed_moves import LONGEST_STEP, find_move
 from rehydrate_games.parts.words import counted
 
@@ -48,6 +51,7 @@ class Typed(Teller):
             return self._noted(self._take(lambda words: _move_in(words, options)))
         except Impossible:
             if closing is None:
+                _check_held(position, question, answer.left)
                 raise
             self._waiting.append(answer)
             self._last = before
@@ -69,12 +73,12 @@ class Typed(Teller):
                 is_whole, count = end == len(pieces), count or len(cards)
                 rest = "".join(pieces[end:])
                 fitting = [
-                    n for n in (waiting if is_whole else [first]) if waiting[n].count == len(cards)
+                    n for n in (waiting if is_whole else [first]) if waiting[n].size == len(cards)
                 ]
                 if fitting and (is_whole or "," in text or count == len(cards)):
                     return (fitting[0], cards), rest
             wanted = waiting[first]
-            size = f"{quoted(wanted.text)} needs {counted(wanted.count, 'card')}, not {count}."
+            size = f"{quoted(wanted.text)} needs {counted(wanted.size, 'card')}, not {count}."
             raise fault or RehydrateError(size)
 
         while waiting:
@@ -106,6 +110,16 @@ class Typed(Teller):
         return found
 
 
+def _check_held(position: Any, question: Question, text: str) -> None:
+    """For a clearer reason than that a move is not legal."""
+    if question.text != OWN_MOVE or not isinstance(position, HandRules) or position.settings.faces:
+        return
+    in_sight = {card for zone in position.view(question.player).zones for card in zone.cards}
+    for name in CARD_NAME.findall(plain_card_text(as_a_move(text, set())))[:1]:
+        if card_named(name) not in in_sight:
+            raise Impossible(f"You do not hold {name}.")
+
+
 def _spellings(option: Option) -> list[str]:
     """`logged` is the rank alone, for a card of OpenSpiel's pokers."""
     return [text.lower() for text in (option.label, option.words, option.logged)]
@@ -113,7 +127,8 @@ def _spellings(option: Option) -> list[str]:
 
 def _move_in(text: str, options: list[Option]) -> tuple[Option, str]:
     """The move that the text begins with, and the rest. The most words that make one are taken."""
-    labels, wordings = ({n: o[part] for n, o in enumerate(options)} for part in (1, 2))
+    labels = {number: option.label for number, option in enumerate(options)}
+    wordings = {number: option.words for number, option in enumerate(options)}
     spoken = " ".join([*labels.values(), *wordings.values()]).lower()
     words = as_a_move(text, set(re.findall(r"\w+", spoken))).split()
 

@@ -113,6 +113,6 @@ class LiveGame:
 
 def _in_full(question: Question) -> str:
     likely = [option.words for option in question.options if option.is_likely]
-    if question.count > 1:
-        return f"{question.text} ({question.count} cards)"
+    if question.size > 1:
+        return f"{question.text} ({question.size} cards)"
     return question.text + f" ({', '.join(likely)})" * (0 < len(likely) <= MOST_LISTED)

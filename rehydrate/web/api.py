@@ -1,5 +1,6 @@
 """Answers the front end's requests, whether they come over HTTP or from a notebook."""
 
+import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -11,20 +12,27 @@ from typing import Any
 
 import pyspiel
 
+from rehydrate.poker import SMALL_POKERS
 from rehydrate.session.record import Record, parse_record, typed
+from rehydrate.session.review import decisions
 from rehydrate.session.session import LONGEST_THINKING, Session
 from rehydrate.web import lobby
+from rehydrate.web.advising import AdvicePages
 from rehydrate.web.card_svg import SHAPES
-from rehydrate.web.explorer import ExplorerTables
+from rehydrate.web.explorer import Address, ExplorerPages
+from rehydrate.web.from_here import record_from
 from rehydrate.web.game_session import PLAIN, GameSession, Manner, Stale
 from rehydrate.web.replies import Reply
 from rehydrate.web.saved import SavedGames, summary_of
+from rehydrate.web.tables import Tables
 from rehydrate.web.thinking import Busy
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import parse_cards
-from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
+from rehydrate_games.parts.spiel.game import REGISTRY, CardGame, CardState
+from rehydrate_games.registry import load_game
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive
+from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.header import same_game
 from rehydrate_solvers.tables.table import StrategyTable
 
@@ -48,7 +56,8 @@ class Api:
         if (think_seconds or 0) > LONGEST_THINKING:
             raise RehydrateError(f"think_seconds may be at most {LONGEST_THINKING:g} here.")
         self.saved, self._strategies, self._think_seconds = saved, strategies, think_seconds
-        self._explorer = ExplorerTables(strategies)
+        self._listed = Tables(strategies)
+        self._explorer, self._advice = ExplorerPages(self._listed), AdvicePages(self._means_for)
         self.tables: OrderedDict[str, GameSession] = OrderedDict()
         self._seating = threading.Lock()
 
@@ -70,11 +79,12 @@ class Api:
         save: Callable[[Record], None] | None = None,
         screen: Mapping[str, Any] | None = None,
         manner: Manner = PLAIN,
+        strategy: str = "",
     ) -> GameSession:
         name = session.game.get_type().short_name.removeprefix("rehydrate_")
         key = key or f"{name}-{secrets.token_hex(8)}"
         table = GameSession(
-            key, session, save or functools.partial(self._save, key), screen, manner
+            key, session, save or functools.partial(self._save, key), screen, manner, strategy
         )
         with self._seating:
             table = self.tables.setdefault(key, table)
@@ -91,7 +101,7 @@ class Api:
             case "start":
                 return self._start(field).look()
             case "again":
-                return self._again(self._table(field).session, _manner(field)).look()
+                return self._again(self._table(field), _manner(field)).look()
             case "open":
                 record = parse_record(field("text", str), "that file", lobby.own_game)
                 return self._opened(record, _manner(field)).look()
@@ -117,16 +127,26 @@ class Api:
             case "hint":
                 return self._table(field).hint(field("version", str))
             case "review":
-                return self._table(field).review(field("index", int))
+                return self._review(self._table(field), field("index", int))
             case "record":
                 return self._table(field).record()
+            case "story":
+                return self._advice.story(field("game", str), field("story", str))
+            case "advice":
+                return self._advice.advice(field("game", str), field("story", str))
             case "first_choice":
-                return self._explorer.position(field("table", int), None, deals=True)
+                return self._explorer.position(self._address(field), None)
             case "position" | "deal":
-                deals = request == "deal"
-                return self._explorer.position(field("table", int), field("path", list), deals)
+                more = request == "deal", field("hand", str, "")
+                return self._explorer.position(self._address(field), field("path", list), *more)
             case "hands":
-                return self._explorer.hands(field("table", int), field("path", list))
+                grouped = field("grouped", bool, False)
+                return self._explorer.hands(self._address(field), field("path", list), grouped)
+            case "play_from":
+                at = self._address(field)
+                node = self._explorer.node(at, field("path", list))
+                record = record_from(node, at.scores, secrets.randbelow(SEEDS))
+                return self._resumed(record, _manner(field), strategy=at.table).look()
         raise Missing(f"There is no request {quoted(request)}.")
 
     def _lobby(self) -> Reply:
@@ -139,7 +159,10 @@ class Api:
             "shapes": SHAPES,
             "games": [lobby.listing(name) for name in sorted(REGISTRY)],
             "recent": [game._asdict() for game in saved],
-            "tables": self._explorer.listing(),
+            "tables": self._listed.listing(),
+            "pokers": [
+                {"id": name, "title": load_game(name).get_type().long_name} for name in SMALL_POKERS
+            ],
         }
 
     def _start(self, field: Callable[..., Any]) -> GameSession:
@@ -151,17 +174,46 @@ class Api:
         seed = field("seed", int, secrets.randbelow(SEEDS))
         return self._new(game, people, field("level", str, "best"), seed, _manner(field))
 
-    def _again(self, session: Session, manner: Manner) -> GameSession:
-        game = session.game
+    def _again(self, table: GameSession, manner: Manner) -> GameSession:
+        session, game = table.session, table.session.game
         if isinstance(game, CardGame) and game.settings.takes_deal:
             game = game.with_parameters(deal="")
-        return self._new(game, session.people, session.level, secrets.randbelow(SEEDS), manner)
+        seed = secrets.randbelow(SEEDS)
+        return self._new(game, session.people, session.level, seed, manner, table.strategy)
 
     def _new(
-        self, game: pyspiel.Game, people: dict[int, str], level: str, seed: int, manner: Manner
+        self,
+        game: pyspiel.Game,
+        people: dict[int, str],
+        level: str,
+        seed: int,
+        manner: Manner,
+        strategy: str = "",
     ) -> GameSession:
         _check_names(people)
-        return self.seat(Session(game, people, level, seed, *self._means_for(game)), manner=manner)
+        session = Session(game, people, level, seed, *self._means_for(game, strategy))
+        return self.seat(session, manner=manner, strategy=strategy)
+
+    def _review(self, table: GameSession, index: int) -> Reply:
+        """With the way to that position in the explorer, or else in the pages of advice."""
+        reply, session = table.review(index), table.session
+        state = session.state_after(decisions(session)[index].moves_before)
+        if name := table.strategy or self._listed.id_for(session.game):
+            earlier = [move.action for move in session.moves[len(state.history()) :]]
+            chosen = earlier[: spiel.movers(state).index(reply["player"])]
+            return reply | {"explore": {"id": name, "path": [*state.history(), *chosen]}}
+        if not isinstance(state, CardState) or not lobby.has_turns(session.game):
+            return reply
+        story = state.information_state_string(reply["player"])
+        return reply | {"ask": {"game": session.game.short_name, "story": story}}
+
+    def _address(self, field: Callable[..., Any]) -> Address:
+        scores = field("score", list, [])
+        if not all(type(score) is int and abs(score) < 10_000 for score in scores):
+            raise RehydrateError("A score is a list of whole numbers below 10,000.")
+        return Address(
+            field("id", str, "") or self._listed.id_of(field("table", int)), tuple(scores)
+        )
 
     def _opened(self, record: Record, manner: Manner) -> GameSession:
         """The same file leads to the same table, unless play has gone on there."""
@@ -173,14 +225,22 @@ class Api:
         is_as_it_was = table.session.record().moves == record.moves
         return table if is_as_it_was else self._resumed(record, manner)
 
-    def _resumed(self, record: Record, manner: Manner, key: str = "") -> GameSession:
+    def _resumed(
+        self, record: Record, manner: Manner, key: str = "", strategy: str = ""
+    ) -> GameSession:
         _check_names(record.people)
-        session = Session.resumed(record, *self._means_for(record.game))
-        return self.seat(session, key, screen=record.screen, manner=manner)
+        strategy = strategy or str(record.screen.get("strategy", ""))
+        session = Session.resumed(record, *self._means_for(record.game, strategy))
+        return self.seat(session, key, screen=record.screen, manner=manner, strategy=strategy)
 
-    def _means_for(self, game: pyspiel.Game) -> tuple[StrategyTable | None, float | None]:
-        fitting = (table for table in self._strategies if same_game(table.game, game))
-        return next(fitting, None), self._think_seconds
+    def _means_for(
+        self, game: pyspiel.Game, strategy: str = ""
+    ) -> tuple[StrategyTable | None, float | None]:
+        """The table with that id comes first, if it is still there."""
+        tables = list(self._strategies)
+        with contextlib.suppress(RehydrateError):
+            tables[:0] = [self._listed.opened(strategy)] if strategy else []
+        return next((t for t in tables if same_game(t.game, game)), None), self._think_seconds
 
     def _table(self, field: Callable[..., Any]) -> GameSession:
         if (table := self._found(field("key", str), _manner(field))) is None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 import pyspiel
 from markupsafe import Markup
 
+from rehydrate.poker import view_of
 from rehydrate.session.messages import facts_in_words, worded
 from rehydrate.session.narrator import Narrator, screen_view
 from rehydrate.web.card_svg import SHAPES, face, spoken
@@ -28,6 +29,8 @@ def drawn(
     if isinstance(state, CardState):
         view = screen_view(state.position, viewer)
         return Board(narrator.dressed(view) if narrator else view, names).html()
+    if (cards := view_of(state, viewer)) is not None:
+        return Board(cards, names).html()
     is_open = viewer is None or spiel.hides_nothing(state.get_game())
     text = str(state) if is_open else state.information_state_string(viewer)
     return Markup('<div class="rh-board"><pre class="rh-plain">{}</pre></div>').format(text)

@@ -55,9 +55,11 @@ class GameSession:
         save: Callable[[Record], None],
         screen: Mapping[str, Any] | None = None,
         manner: Manner = PLAIN,
+        strategy: str = "",
     ) -> None:
         """`screen` is from its last saved record. With it, a page that was open just carries on."""
         self.key, self.session, self._save, self._manner = key, session, save, manner
+        self.strategy = strategy  # the id of the table that its bots play from, if one was chosen
         self._names = names_at(session.people, session.game.num_players())
         self._before: pyspiel.State | None = None  # the last mover's run of moves
         self._last_movers: set[int] = set()
@@ -326,8 +328,9 @@ class GameSession:
         if self._phase == "handover" and spiel.hides_nothing(session.game):
             screen.viewer = self._people_to_move[0]
         screen.version = secrets.token_hex(6)
+        kept = screen.as_json(session) | ({"strategy": self.strategy} if self.strategy else {})
         try:
-            self._save(dataclasses.replace(session.record(), screen=screen.as_json(session)))
+            self._save(dataclasses.replace(session.record(), screen=kept))
             self._unsaved = ""
         except RehydrateError as error:  # a full disk must not end the game
             self._unsaved = f"This game is not being saved. {error}"

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from rehydrate.catalog import parameter_meanings, rules_page, solved_status
 from rehydrate.web.card_svg import face
 from rehydrate_games.errors import RehydrateError, quoted
+from rehydrate_games.parts.real_time import RealTime
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_games.registry import load_game
 
@@ -37,10 +38,15 @@ def listing(name: str) -> dict[str, Any]:
         "summary": about.summary,
         "players": list(about.players),
         "standing": solved_status(name)._asdict(),
+        "has_turns": has_turns(game),
         "for_people": own_game(f"{name}({about.for_people})").changed_parameters,
         "variants": [field.name for field in _parameters(game) if _is_variant(field)],
         "picture": "".join(Markup('<div class="rh-card">{}</div>').format(face(c)) for c in cards),
     }
+
+
+def has_turns(game: CardGame) -> bool:
+    return not isinstance(game.opening, RealTime)
 
 
 def details(game: CardGame) -> dict[str, Any]:

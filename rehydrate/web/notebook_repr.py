@@ -4,7 +4,8 @@ import random
 import re
 from typing import Any
 
-from rehydrate.explorer import ExploredPosition, Explorer
+from rehydrate.explorer.hands import by_kind, hands_at
+from rehydrate.explorer.walking import ExploredPosition, Explorer
 from rehydrate.session.messages import numbered
 from rehydrate.web.board import drawn
 from rehydrate.web.markup import render, static_text
@@ -25,9 +26,9 @@ def picture(thing: object) -> str | None:
         node = ExploredPosition(spiel.past_chance(thing.root(), random.Random(0)))
         parts = {"table": thing, "game": short_name(thing.game), "player": node.actor}
         if node.actor >= 0:
-            hands, complete = Explorer(thing).hands(node, HANDS_SHOWN)
-            played = [move.label for hand in hands for move in hand.advice if move.probability]
-            parts |= {"hands": hands, "complete": complete, "labels": list(dict.fromkeys(played))}
+            hands, complete = hands_at(Explorer(thing), node, HANDS_SHOWN, grouped=True)
+            kinds, mixes = by_kind(hands)
+            parts |= {"hands": zip(hands, mixes, strict=True), "complete": complete, "kinds": kinds}
     else:
         return None
     style = re.sub(r"/\*.*?\*/|\n *", "", static_text("board.css"), flags=re.DOTALL)

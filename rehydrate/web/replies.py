@@ -1,6 +1,8 @@
 """The parts of the server's replies that several screens share: moves, advice and judgements."""
 
 import functools
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +12,9 @@ from rehydrate.session.faces import alike
 from rehydrate.session.messages import move_in_words, worded
 from rehydrate.session.narrator import screen_view
 from rehydrate.session.review import Judgement, chance_of_winning
+from rehydrate.story.follow import at_score
 from rehydrate.web.click_targets import clicks
+from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame, CardState
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.support import spiel
@@ -58,6 +62,21 @@ def judgement_as_json(judgement: Judgement, state: pyspiel.State, names: Sequenc
         "chance": chance_of_winning(state.get_game(), played.value),
         "best_chance": chance_of_winning(state.get_game(), best.value),
     }
+
+
+def deck_as_json(game: pyspiel.Game) -> list[list[Reply]]:
+    """A row for each suit, with each card that the rules can tell apart and its copies."""
+    copies = Counter(game.settings.kinds if isinstance(game, CardGame) else ())
+    rows = itertools.groupby(copies, lambda card: card.rank if card.suit is None else card.suit)
+    return [[{"name": card.name, "copies": copies[card]} for card in row] for _, row in rows]
+
+
+def takes_a_score(game: pyspiel.Game) -> bool:
+    try:
+        at_score(game, 0, [1] * game.num_players())
+    except RehydrateError:
+        return False
+    return True
 
 
 def variant_in_words(game: pyspiel.Game) -> str:

@@ -68,6 +68,8 @@ class Rules(Generic[S]):
     # An older hook: (opening, position, history, player, sampler) gives a whole new history.
     resampler: ClassVar[Callable[..., list[int]] | None] = None
     ignores_suits: ClassVar[bool] = False  # if so, a click on any card of a rank plays that rank
+    # "suit", "rank" or both, if renaming those changes nothing. The explorer groups hands so.
+    interchangeable: ClassVar[tuple[str, ...]] = ()
 
     player = 0
     scores: tuple[int, ...] = ()
@@ -158,6 +160,10 @@ class Rules(Generic[S]):
     def wording(self, player: int, action: int) -> str:
         """A move or an act of chance as a button and the log put it. Use `says` to name players."""
         return self.action_to_string(player, action)
+
+    def kind_of_move(self, action: int) -> str | None:
+        """For the explorer's colours. None leaves it to the label."""
+        return None
 
     def screen_zones(self) -> list[Zone]:
         return self.zones()

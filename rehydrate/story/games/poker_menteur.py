@@ -1,6 +1,7 @@
 """Poker Menteur: the hand is asked for whenever it is taken or shown."""
 
 import itertools
+from typing import Self
 
 from rehydrate.story.asking import seen_twice
 from rehydrate.story.forced import Forcing
@@ -42,13 +43,13 @@ class PassedHand(Forcing, PokerMenteur):
         self.seen |= set(hand)
         self.update_turn(hand=hand)
 
-    def dealt(self, card: Card) -> Forcing:
+    def dealt(self, card: Card) -> Self:
         if self.player != self.seat:
             return super().dealt(card)
         if card in self.seen:
             raise seen_twice(card, self)
         child = super().dealt(card)
-        vars(child)["seen"] = self.seen | {card}
+        child.seen = self.seen | {card}
         return child
 
     def determinizer(self, player: int) -> Determinizer:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Self
 
 from rehydrate.story.forced import ForcingHands
 from rehydrate.story.questions import Impossible, Option
@@ -25,9 +26,9 @@ class FaceDown(ForcingHands, VerishNeVerish):
         texts = {n: f"put {counted(n, 'card')}" for n in range(1, min(most, len(self.hand)) + 1)}
         yield [Option(SEVERAL + n, text, text, (), one * n) for n, text in texts.items()]
 
-    def forced(self, action: int) -> ForcingHands:
+    def forced(self, action: int) -> Self:
         if action <= SEVERAL:
-            return super().forced(action)  # type: ignore[return-value]
+            return super().forced(action)
         child, cards = self.copied(), self.hand[: action - SEVERAL]
         child.log += tuple(self._move_event(PUT + card) for card in cards)
         child.give_up(cards)

@@ -1,12 +1,21 @@
 // Chooses the screen for a route, and gives it the means to ask, to move on and to complain.
+import { adviceScreen } from "./asking.js";
 import { button, fill, h, pause, preference } from "./dom.js";
 import { explorerScreen } from "./explorer.js";
 import { lobbyScreen } from "./lobby.js";
 import { setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
 
-const SCREENS = { game: setupScreen, table: tableScreen, explore: explorerScreen };
+const SCREENS = { game: setupScreen, table: tableScreen, explore: explorerScreen, advise: adviceScreen };
 const BUSY = 202;
+
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part; // a stray % sign
+  }
+}
 
 /** `host` sends requests and keeps the route. The result shows a route. */
 export function mount(root, host) {
@@ -17,11 +26,14 @@ export function mount(root, host) {
   addEventListener("pagehide", leave);
 
   return async function show(route) {
-    const [kind, ...rest] = route.split("/");
+    const [kind, ...rest] = route.split("/").map(decoded);
+    if (current?.onRoute && current.subject === `${kind}/${rest[0]}`) return current.onRoute(...rest.slice(1));
     const [element, alert] = [h("div.screen"), h("div.alert", { role: "alert" })];
     const app = {
       element,
+      subject: `${kind}/${rest[0]}`, // a screen with `onRoute` stays while this does
       go: host.go,
+      replace: host.replace ?? host.go,
       memory,
       isShown: () => current === app,
 

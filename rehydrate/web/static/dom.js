@@ -30,6 +30,11 @@ export function drawing(element, markup) {
   return element;
 }
 
+export const routeOf = (...parts) => parts.map(encodeURIComponent).join("/");
+
+/** Also for a card that is only a rank, or of a game's own design. */
+export const chip = (name) => (isCardName(name) ? withCards(name) : h("span.chip", {}, name));
+
 export const isCardName = (text) => CARD_NAME.test(text);
 
 export function withCards(text) {

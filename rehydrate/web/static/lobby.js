@@ -1,5 +1,5 @@
 // The list of games, of saved games and of strategy tables.
-import { button, capitalized, counted, drawing, fill, h, signed } from "./dom.js";
+import { button, capitalized, counted, drawing, fill, h, preference, routeOf, signed } from "./dom.js";
 
 const LATEST_GAMES = 6;
 const LARGEST_RECORD = 1_500_000; // bytes; as a request it grows by a quarter
@@ -14,7 +14,7 @@ export function standingBadge({ headline, detail }) {
 }
 
 export async function lobbyScreen(app) {
-  const { shapes, games, recent, tables } = await app.ask("lobby");
+  const { shapes, games, recent, tables, pokers } = await app.ask("lobby");
   const tiles = games.map((game) => gameTile(app, game));
   const nothing = h("p.loading", { hidden: true }, "No game matches that.");
   const search = h("input.search", {
@@ -37,10 +37,11 @@ export async function lobbyScreen(app) {
       h("div", {}, h("h1", {}, "Rehydrate"), h("p", {}, blurb)),
       h("div.tools", {}, search, recordOpener(app)),
     ),
+    lastStory(app),
     recent.length > 0 && savedGames(app, recent),
     section("Games", "tiles", tiles),
     nothing,
-    section("Explore a strategy", "strategies", tables.map((table, n) => tableEntry(app, table, n))),
+    section("Explore a strategy", "strategies", [tables.map((table) => tableEntry(app, table)), pokers.map((poker) => pokerEntry(app, poker))]),
   );
 }
 
@@ -58,6 +59,8 @@ function gameTile(app, game) {
   };
   const variants = game.variants.join(", ").replaceAll("_", " ");
   const more = app.link("a.button", `game/${game.name}`, "Rules and options");
+  const ask = game.has_turns && app.link("a.button", `advise/${game.name}`, "Ask");
+  if (ask) ask.setAttribute("aria-label", `Ask about a hand of ${game.title}`);
   more.setAttribute("aria-label", `Rules and options of ${game.title}`);
   return h(
     "article.tile",
@@ -70,7 +73,7 @@ function gameTile(app, game) {
     ),
     h("p.summary", {}, game.summary),
     h("p.variants", {}, standingBadge(game.standing), variants && ` Variants: ${variants}`),
-    h("div.tools", {}, button("Play", play, { "aria-label": `Play ${game.title}` }, ".primary"), more),
+    h("div.tools", {}, button("Play", play, { "aria-label": `Play ${game.title}` }, ".primary"), ask, more),
   );
 }
 
@@ -89,12 +92,18 @@ function savedGame(app, { key, title, moves, over, result, saved }) {
   return app.link("a.entry", `table/${key}`, h("b", {}, title), h("span", {}, state), h("span", {}, when));
 }
 
-function tableEntry(app, table, index) {
-  const variant = table.game.match(/\((.*)\)/)?.[1].replace(/\bdeal=[^,]+/, "one deal").replaceAll(",", ", ");
-  const origin = table.origin === "included" ? null : "your table";
-  const facts = [variant, origin, `value ${signed(table.value)}, ${table.status}`].filter(Boolean);
-  return app.link("a.entry", `explore/${index}`, h("b", {}, table.title), h("span", {}, facts.join(" · ")));
+function lastStory(app) {
+  const [route, title] = [preference("story"), preference("story title")];
+  return route && section("At a real table", "recent", app.link("a.entry", route, h("b", {}, title), h("span", {}, "Carry on from your last answer")));
 }
+
+function tableEntry(app, { id, title, variant, origin, method, value, status }) {
+  const facts = [variant, method === "self-play" ? "trained" : origin !== "included" && method, `value ${signed(value)}, ${status}`];
+  const own = origin !== "included" && h("span", {}, `Your table ${id}`);
+  return app.link("a.entry", routeOf("explore", id), h("b", {}, title), h("span", {}, facts.filter(Boolean).join(" · ")), own);
+}
+
+const pokerEntry = (app, { id, title }) => app.link("a.entry", `explore/${id}`, h("b", {}, title), h("span", {}, "OpenSpiel's, solved when you open it"));
 
 function recordOpener(app) {
   const input = h("input", {

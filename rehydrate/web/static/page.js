@@ -18,6 +18,7 @@ const show = mount(document.querySelector("main"), {
     const failed = { error: "The server failed. Its terminal says why." };
     return { status: response.status, reply: await response.json().catch(() => failed) };
   },
+  replace: (route) => location.replace(`#/${route}`),
   go(route) {
     location.hash = `/${route}`;
   },

@@ -2,7 +2,7 @@
 import { adviceList, costInWords, statusBadge } from "./advice.js";
 import { firstPlaces, fit, light } from "./board.js";
 import { courseGraph } from "./course.js";
-import { button, counted, drawing, fill, h, rounded, withCards } from "./dom.js";
+import { button, counted, drawing, fill, h, rounded, routeOf, withCards } from "./dom.js";
 
 /** Takes over the table's `board`, `prompt` and `panel` for as long as `isWanted()`. */
 export async function runReview(app, scene, { board, prompt, panel }, isWanted, close) {
@@ -18,7 +18,10 @@ export async function runReview(app, scene, { board, prompt, panel }, isWanted, 
     fit(drawing(board, item.felt));
     light(board, "picked", firstPlaces(item.steps));
     const played = [`Move ${index + 1}, ${scene.names[item.player]}: `, withCards(item.words), item.blunder ? ", a blunder. " : ". "];
-    fill(prompt, h("p.prompt", {}, played, costInWords(item)));
+    const { explore, ask } = item;
+    const route = explore ? routeOf("explore", explore.id, explore.path.join(".") || "start") : ask && routeOf("advise", ask.game, ask.story);
+    const link = route && app.link("a.button.quiet", route, explore ? "Explore this position" : "Study this position");
+    fill(prompt, h("p.prompt", {}, played, costInWords(item)), link);
     const title = h("h2", {}, `Move ${index + 1}`, statusBadge(item.status));
     fill(detail, title, adviceList(item.advice, { chosen: item.action }));
   }

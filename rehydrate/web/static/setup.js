@@ -1,5 +1,5 @@
 // One game's rules, beside a form for its seats and parameters.
-import { button, capitalized, drawing, fill, h } from "./dom.js";
+import { button, capitalized, drawing, fill, h, routeOf } from "./dom.js";
 import { seatsInWords, standingBadge } from "./lobby.js";
 
 export async function setupScreen(app, name) {
@@ -26,6 +26,12 @@ export async function setupScreen(app, name) {
       input[input.type === "checkbox" ? "checked" : "value"] = values[field.name] ?? field.default;
     }
     showSeats();
+  }
+
+  function askAbout() {
+    const changed = [...inputs].map(([field, input]) => [field, String(input.type === "checkbox" ? input.checked : input.value)]);
+    const listed = changed.filter(([field, value]) => value !== String(field.default)).map(([field, value]) => `${field.name}=${value}`);
+    app.go(routeOf("advise", `${name}(${listed.join(",")})`));
   }
 
   async function start(event) {
@@ -67,6 +73,7 @@ export async function setupScreen(app, name) {
         seatList,
         labelled("level of the bots", level),
         deal,
+        game.has_turns && button("Ask about a hand at a real table", askAbout),
         mistake,
         h("h2", {}, "Variants"),
         h("div.tools", {}, button("Full game", () => preset(game.for_people)), button("Small game", () => preset(game.small))),

@@ -60,6 +60,8 @@ S = TypeVar("S", bound=RummiesSettings)
 class RummyRules(Rounds[S], HandRules[S]):
     """A game extends `play`, `label`, `touches`, `targets` and `prompt` to its own actions."""
 
+    interchangeable = ("suit",)
+
     turns: int  # finished in this round
     has_drawn: bool
     taken: Card | None  # from the pile in this turn

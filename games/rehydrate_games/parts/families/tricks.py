@@ -1,6 +1,6 @@
 """Tricks: follow suit if you can, and the highest trump or card of the suit led wins."""
 
-from rehydrate_games.parts.cards.card import Card, Cards, Suit
+from rehydrate_games.parts.cards.card import TEN, Card, Cards, Suit
 from rehydrate_games.parts.hands import HandRules
 from rehydrate_games.parts.rules import S
 from rehydrate_games.parts.view import Fact, Zone
@@ -62,6 +62,21 @@ class TrickRules(HandRules[S]):
         label = super().wording(player, action)
         is_card = player >= 0 and self.touches(action)
         return f"{'play' if self.trick else 'lead'} {label}" if is_card else label
+
+    def kind_of_move(self, action: int) -> str | None:
+        for card in self.touches(action):
+            if not self.trick:
+                return (
+                    "lead a trump"
+                    if card.suit == self.trumps
+                    else "lead high"
+                    if card.rank > TEN
+                    else "lead low"
+                )
+            return (
+                "beat the best card" if beats(card, self.best_card, self.trumps) else "play under"
+            )
+        return None
 
     def touches(self, action: int) -> Cards:
         return (self.settings.by_number[action],)

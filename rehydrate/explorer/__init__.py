@@ -1,0 +1,1 @@
+"""Walking a strategy table: at any point of play, what the mover does with each hand."""
