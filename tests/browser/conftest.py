@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from serving import serving
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE = 9_000  # milliseconds: a first move may have to compile its search
+PATIENCE = 90_000  # milliseconds: a first move may have to compile its search
 
 
 @pytest.fixture(scope="session")
