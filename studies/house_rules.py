@@ -20,8 +20,11 @@ from writing import write_csv
 
 # By game and base: the changes. Each base comes after the base that it is a change of.
 CHANGES = {
-    ("top_card", ""): "free_target=3 free_target=1 one_over=true doubles=true hand_size=5",
-    ("top_card", "free_target=3"): "one_over=true doubles=true low_kings=true "
+    (
+        "top_card",
+        "",
+    ): "free_target=5 free_target=3 free_target=1 one_over=true doubles=true hand_size=5",
+    ("top_card", "free_target=5"): "one_over=true doubles=true low_kings=true "
     "face_card_finish=true hand_size=5 decks=2 suits=3 players=2 players=3 players=6",
     ("runger", ""): "wagers=true rules_175=true royal_ladder=true switch=true aces=any fold=false "
     "rungs=4 rungs=5 hand_size=3 hand_size=7 suits=2 rank_set=A23456789T players=3 players=4 "

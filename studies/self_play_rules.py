@@ -1,8 +1,8 @@
 """What it costs to replace one choice of a trained network by a rule: results/self_play-*.csv.
 
 Each deal is played by the network in both seats, and again with one seat following the rule and
-otherwise playing as before. Cards and lots stay the same, so a cost is a mean of paired differences.
-One set of deals is for choosing among the rules, and another for scoring them.
+otherwise playing as before. Cards and lots stay the same, so a cost is a mean of paired
+differences. One set of deals is for choosing among the rules, and another for scoring them.
 """
 
 import functools

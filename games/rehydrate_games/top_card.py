@@ -175,7 +175,7 @@ class TopCard(HandRules[TopCardSettings]):
         small="players=2,rank_set=A23K,suits=2,hand_size=2,max_turns=6,deal=3S",
         hidden_cards=True,
         players=range(2, 9),
-        for_people="free_target=3",
+        for_people="free_target=5",
     )
 
     step = Step.PLAY

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-INCHES_PER_CARD, MARKED = 0.46, "#ffe9a8"
+INCHES_PER_CARD, MARKED, BACK = 0.46, "#ffe9a8", "#c5d5ea"
+LONGEST_ROW, WIDEST_INCHES = 9, 8.0  # a row then reads on a phone, and a figure on a page
 
 
 class _Panel(NamedTuple):
@@ -61,8 +62,9 @@ def _drawn(panels: list[_Panel], per_row: int, named: bool) -> "Figure":
     width = max((len(row) for layout in layouts for _, row in layout), default=1)
     height = max(1, *map(len, layouts))
     margin = 0.17 * max((len(name) for layout in layouts for name, _ in layout), default=0)
-    columns, rows = min(per_row, len(panels)), math.ceil(len(panels) / per_row)
     inches = (max((width + margin) * INCHES_PER_CARD, 1.9), height * INCHES_PER_CARD + 0.35)
+    columns = min(per_row, len(panels), max(1, int(WIDEST_INCHES / inches[0])))
+    rows = math.ceil(len(panels) / columns)
     figure, _ = new_figure(columns * inches[0], rows * inches[1], rows, columns)
     for axes in figure.axes:
         axes.set_axis_off()
@@ -82,12 +84,27 @@ def _named_rows(view: View, named: bool) -> _Layout:
     return [
         (_name_of(zone) if named and len(zones) > 1 and not index else "", row)
         for zone in zones
-        for index, row in enumerate(zone.rows)
+        for index, row in enumerate(_rows_of(zone))
     ]
 
 
+def _is_unseen(zone: Zone) -> bool:
+    """A pile of which there is nothing to show but its size."""
+    return not zone.columns and set(zone.cards) == {Blank.FACE_DOWN}
+
+
+def _rows_of(zone: Zone) -> list[tuple[Card | Blank, ...]]:
+    if _is_unseen(zone):
+        return [zone.cards[:1]]
+    if zone.columns or len(zone.cards) <= LONGEST_ROW:
+        return zone.rows
+    rows = math.ceil(len(zone.cards) / LONGEST_ROW)
+    return zone._replace(columns=math.ceil(len(zone.cards) / rows)).rows
+
+
 def _name_of(zone: Zone) -> str:
-    return zone.name if zone.owner is None else f"{zone.name} {zone.owner}"
+    name = zone.name if zone.owner is None else f"{zone.name} {zone.owner}"
+    return name + f" ({len(zone.cards)})" * _is_unseen(zone)
 
 
 def _draw_cards(axes: "Axes", layout: _Layout, marked: Cards) -> None:
@@ -97,15 +114,15 @@ def _draw_cards(axes: "Axes", layout: _Layout, marked: Cards) -> None:
     for y, (name, row) in enumerate(layout):
         axes.text(-0.6, y, name, ha="right", va="center", fontsize=9, parse_math=False)
         for x, card in enumerate(row):
-            if not isinstance(card, Card):
+            if card is Blank.GAP:
                 axes.plot(x, y, ".", color=grey, markersize=3)
                 continue
-            places[card] = (x, y)
-            fill = MARKED if card in marked else "white"
+            fill = BACK if card is Blank.FACE_DOWN else MARKED if card in marked else "white"
             corner = (x - 0.33, y - 0.33)
             axes.add_patch(FancyBboxPatch(corner, 0.66, 0.66, "round,pad=0.1", fc=fill, ec=grey))
-            ink = COLOURS.red if card.is_red else COLOURS.black
-            axes.text(x, y, card.pretty, color=ink, ha="center", va="center", fontsize=9, zorder=5)
+            if isinstance(card, Card):
+                places[card], ink = (x, y), COLOURS.red if card.is_red else COLOURS.black
+                axes.text(x, y, card.pretty, color=ink, ha="center", va="center", size=9, zorder=5)
     if len(marked) == 2 and set(marked) <= places.keys():
         arrow = {"arrowstyle": "-|>", "color": COLOURS.blue, "connectionstyle": "arc3,rad=0.35"}
         ends = {"shrinkA": 8, "shrinkB": 8, "linewidth": 1.6}

@@ -13,7 +13,7 @@ from rehydrate_solvers.budget import Budget, thread_count
 from rehydrate_solvers.request import check_whole
 from rehydrate_solvers.support.plugins import Parcel
 
-NEEDS = ("nbclient", "ipykernel", "latex2mathml", "mdit_py_plugins")
+NEEDS = ("nbclient", "ipykernel", "latex2mathml", "linkify_it", "mdit_py_plugins")
 
 
 class PublishedPage(NamedTuple):

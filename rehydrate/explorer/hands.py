@@ -12,6 +12,7 @@ from rehydrate.explorer.public_state import (
     SECONDS,
     alike_in_public,
     cards_in_public,
+    dealt_to_the_mover,
     every_hand,
     private_cards,
 )
@@ -44,7 +45,9 @@ def hands_at(
     group_of = _grouping(node) if grouped else None
     sizes, found = Counter[object](), dict[object, ExploredPosition]()
     if (dealt := every_hand(node, MOST_HANDS)) is not None:
-        complete, deadline = True, math.inf
+        complete, deadline, own = True, math.inf, dealt_to_the_mover(node)
+        if own in dealt:  # the hand in view stands for its group
+            found[group_of(own) if group_of else own] = node
         for cards in dealt:
             sizes[group := group_of(cards) if group_of else cards] += 1
             if group not in found and len(found) <= most:
@@ -53,7 +56,7 @@ def hands_at(
     else:
         others, complete = alike_in_public(explorer, node, most)
         deadline = time.monotonic() + SECONDS
-        for key, other in {explorer.key(each): each for each in [*others, node]}.items():
+        for key, other in {explorer.key(each): each for each in [node, *others, node]}.items():
             sizes[group := group_of(private_cards(other)) if group_of else key] += 1
             found.setdefault(group, other)
     known: dict[str, list[Advice]] = {}

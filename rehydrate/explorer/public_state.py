@@ -57,6 +57,15 @@ def cards_in_public(node: ExploredPosition, but: int | None = None) -> list[Card
     return cards
 
 
+def dealt_to_the_mover(node: ExploredPosition) -> Cards:
+    """In secret and by chance, at the latest shuffle."""
+    if not isinstance(node.state, CardState):
+        return ()
+    piles = node.state.position.deal.piles[: len(node.state.position.packets())]
+    own = [pile for pile in piles if pile.packet.seen_by == only(node.actor)]
+    return tuple(sorted(card for pile in own for card in pile.drawn))
+
+
 def private_cards(node: ExploredPosition) -> list[Card]:
     """Those that the mover sees, and some others do not."""
     state = node.state

@@ -25,6 +25,14 @@ span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var 
 """
 _OTHER_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join(PROSE_TAGS.split())})[\s/>])", re.IGNORECASE)
 
+# A formula has a space inside both of its dollars or neither. "$5 or $6" and "5$, 6$" are money.
+_FORMULA = re.compile(
+    r"""\$\$
+    | \$ (?![\s,.;:)/]) (?:\\.|[^$\\])+ (?<!\s) \$ (?!\d)
+    | (?<!\d) \$ \s (?:\\.|[^$\\])+ (?<=\s) \$ (?!\s*\d)""",
+    re.VERBOSE,
+)
+
 
 def parsed(markup: str) -> BeautifulSoup:
     """Tags that were left open are closed, so that one cell cannot swallow the page."""
@@ -76,16 +84,25 @@ def _markdown() -> MarkdownIt:
                 for token in inline.children or ():
                     token.meta["in_title"] = True
 
-    markdown = MarkdownIt("commonmark", {"highlight": highlighted})
-    markdown.enable(["table", "strikethrough"])
+    def plain_dollar(state: Any, silent: bool) -> bool:
+        if state.src[state.pos] != "$" or _FORMULA.match(state.src, state.pos, state.posMax):
+            return False
+        state.pending += "" if silent else "$"
+        state.pos += 1
+        return True
+
+    markdown = MarkdownIt("commonmark", {"highlight": highlighted, "linkify": True})
+    markdown.enable(["table", "strikethrough", "linkify"])
+    assert markdown.linkify is not None
+    markdown.linkify.set({"fuzzy_link": False})  # or rules.py would be a site in Paraguay
     markdown.use(amsmath_plugin, renderer=lambda tex: formula(tex, block=True))
     markdown.use(
         dollarmath_plugin,
         allow_labels=False,
-        allow_digits=False,  # so that "$5 or $6" stays money
         double_inline=True,
         renderer=lambda tex, options: formula(tex, options["display_mode"]),
     )
+    markdown.inline.ruler.before("math_inline", "plain_dollar", plain_dollar)
     markdown.core.ruler.push("mark_titles", mark_titles)
     markdown.add_render_rule("html_inline", raw_html)
     markdown.add_render_rule("html_block", raw_html)

@@ -108,6 +108,12 @@ def _facts(game: pyspiel.Game, fitted: Fit) -> dict[str, bool]:
             and solving.table.specialist is None
             and not tree_size.exceeds(solved.new_initial_state(), MOST_FOR_OPEN_SPIEL)
         )
+    facts |= {"trained": fitted.training is not None, "ships": False}
+    if fitted.training is not None:
+        trained = fitted.training.table.game
+        facts |= {"ships": fitted.training.iterations is None, "random_only": False}
+        facts["first"] = bool(random_turns(trained)[1])
+        facts["hidden"] = facts["first"] and not spiel.hides_nothing(trained)
     return facts
 
 
@@ -129,6 +135,9 @@ def _words(game: pyspiel.Game, fitted: Fit) -> dict[str, str]:
         words["solved"] = "SMALL" if solving.small_form else "GAME"
         words["small_form"] = _literal(solving.small_form or "")
         words["limit"] = f", iterations={solving.iterations}" if solving.iterations else ""
+    if fitted.training is not None:
+        words |= {"batches": str(fitted.training.iterations), "matches": str(fitted.training.games)}
+    words["chooser"] = "trained" if fitted.training else "table" if solving else ""
     return words
 
 
@@ -137,6 +146,10 @@ def _summary(fitted: Fit) -> str:
     if (solving := fitted.solving) is not None:
         verb = "opens the shipped table of" if solving.is_shipped else "computes a table for"
         parts.insert(0, f"{verb} {solving.small_form or 'the game'}")
+    if fitted.training is not None:
+        parts.insert(
+            0, "trains a network" if fitted.training.iterations else "studies the shipped network"
+        )
     return f"It {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}."
 
 

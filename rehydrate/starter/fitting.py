@@ -23,7 +23,7 @@ from rehydrate_solvers.specialists import specialist_for
 from rehydrate_solvers.support import spiel
 from rehydrate_solvers.tables.table import StrategyTable
 
-SOLVE_SECONDS, ARENA_SECONDS, RANDOM_SECONDS = 8.0, 8.0, 2.0  # of CPU time
+SOLVE_SECONDS, TRAINING_SECONDS, ARENA_SECONDS, RANDOM_SECONDS = 8.0, 8.0, 8.0, 2.0  # of CPU time
 GRACE_SECONDS = 1.0
 MOST_TO_TRY_WALKING = 2_000_000  # histories
 COUNTS = (6, 10, 20, 40, 100, 200, 400, 1000)  # round numbers of games
@@ -36,6 +36,14 @@ class Solving(NamedTuple):
     small_form: str | None  # None if the table is of the game itself
     is_shipped: bool = False
     iterations: int | None = None  # if the solve must stop short of its target
+
+
+class Training(NamedTuple):
+    """A network for the game at full size."""
+
+    table: StrategyTable
+    iterations: int | None  # None if it ships
+    games: int  # that it plays against itself
 
 
 class Sparring(NamedTuple):
@@ -51,6 +59,7 @@ class Fit(NamedTuple):
     played: pyspiel.Game  # the game, or one round of it if a match is too long
     random_games: int
     sparring: Sparring | None
+    training: Training | None
 
 
 class _Clock(numba.core.event.Listener):
@@ -105,7 +114,37 @@ def fit(game: pyspiel.Game, budget: Budget) -> Fit:
             sparring = _sparring(turns, length, seconds, clock)
             if sparring is not None and sparring.games >= ENOUGH_GAMES:
                 break
-    return Fit(solving, played, _count(RANDOM_SECONDS, seconds) or 2, sparring)
+        is_whole = solving is not None and solving.small_form is None
+        training = None if is_whole else _training(game, played, clock, budget)
+    return Fit(solving, played, _count(RANDOM_SECONDS, seconds) or 2, sparring, training)
+
+
+def _training(
+    game: pyspiel.Game, played: pyspiel.Game, clock: _Clock, budget: Budget
+) -> Training | None:
+    """None unless it clearly beats random play, since its habits would otherwise mean nothing."""
+    table = iterations = None
+    with contextlib.suppress(RehydrateError):
+        table = shipped_table(game)
+    if table is None or table.method != "self-play":
+        request = Request(played, method="self-play", seconds=TRAINING_SECONDS)
+        try:
+            table = Job(request, learning := Budget(TRAINING_SECONDS, budget.on_progress)).run()
+        except RehydrateError:
+            return None
+        if learning.interrupted:
+            raise KeyboardInterrupt
+        iterations = table.header.settings["iterations"]
+    par = sum(table.values) / len(table.values)
+    if table.header.evidence.get("against_random_95", [par])[0] <= par:
+        return None
+    state, rng, began = table.game.new_initial_state(), random.Random(0), None
+    while not (state := spiel.past_chance(state, rng)).is_terminal():
+        mixes = {seat: table.action_probabilities(state, seat) for seat in spiel.movers(state)}
+        state = spiel.after(state, {s: spiel.draw(mix.items(), rng) for s, mix in mixes.items()})
+        began = began or clock()  # the first answer loads the network
+    games = _count(2 * RANDOM_SECONDS, clock() - began) if began else 0
+    return Training(table, iterations, games) if games else None
 
 
 def _solving(game: pyspiel.Game, clock: _Clock, budget: Budget) -> Solving | None:

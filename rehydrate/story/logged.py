@@ -51,6 +51,11 @@ class Logged(Teller):
                 return chosen
         raise Impossible("That is not a legal move there.")
 
+    def is_so(self, position: Any, text: str, logged: str) -> bool:
+        is_told = self._goes_on(self._at(position), logged)
+        self.note("yes" if is_told else "no")
+        return is_told
+
     def read_cards(self, position: Any, questions: Mapping[int, Question]) -> dict[int, Cards]:
         at, found = self._at(position), dict[int, Cards]()
         piles = enumerate(position.deal.piles)

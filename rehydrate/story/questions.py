@@ -84,5 +84,5 @@ class Teller(abc.ABC):
 
     def is_so(self, position: Any, text: str, logged: str) -> bool:
         """`logged` is how the information state goes on if it is."""
-        options = [Option(1, "yes", "yes", logged=logged), Option(0, "no", "no")]
+        options = [Option(1, "yes", "yes"), Option(0, "no", "no")]
         return bool(self.choose(position, Question(text), [options]).action)

@@ -83,6 +83,8 @@ class Sampled:
             question = asking.about_a_move(mover, self._seat, self._game.num_players())
             chosen[mover] = teller.choose(bare(state), question, offers)
             logged = chosen[mover].logged
+        as_typed = Teller.order(teller, list(chosen), self._seat)
+        teller.answers[-len(chosen) :] = [chosen[mover].label for mover in as_typed]
 
         def moved(each: pyspiel.State) -> Iterator[pyspiel.State]:
             alike = [self._actions_like(each, mover, option) for mover, option in chosen.items()]

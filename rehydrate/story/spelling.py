@@ -20,12 +20,15 @@ _RANKS |= {
 _RANK = rf"(?:{'|'.join(_RANKS)}|10|[2-9TJQKA])"
 _SPELT_OUT = re.compile(rf"\b({_RANK}) (?:of )?(spade|heart|diamond|club)s?\b", re.IGNORECASE)
 _SUIT_AND_RANKS = re.compile(r"([♠♥♦♣]) ?((?:10|[2-9TJQKA])+)", re.IGNORECASE)
-_SPEAKER = r"i|me|we|you|he|she|they|then|and|(?:the |my )?(?:opponent|other player|other|bot)"
+_SPEAKER = r"i|me|we|you|he|she|they|then|and|(?:the |my )?(?:opponent|other player|bot)|the other"
 _LEAD_IN = re.compile(rf"^(?:[^\W\d][\w' ]{{0,24}}:|(?:{_SPEAKER}|player \d+)\b)\s*", re.IGNORECASE)
 _HOLDING = re.compile(
     r"^(?:(?:have|has|had|hold|holds|got|get|drew|draw|show|shows|showed|see|saw|my|hand|cards?"
     r"|is|are|was|the)\b\s*|an? (?=ace|eight|[a-z]{3}))+",
     re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"^(?:(?:claim\w*|says?|said|of|with|over)\b(?: an?(?= \w))?|an?(?= [a-z]{3})) +", re.IGNORECASE
 )
 _PRESENT = {"drew": "draw", "took": "take", "led": "lead", "laid": "lay", "threw": "throw"}
 _PRESENT |= {"said": "say", "gave": "give", "kept": "keep", "saw": "see", "deck": "stock"}
@@ -54,7 +57,20 @@ def as_a_move(typed: str, vocabulary: set[str]) -> str:
         stems = (_PRESENT.get(lower, ""), *(lower.removesuffix(end) for end in ("d", "ed", "es")))
         return word if lower in vocabulary else next((s for s in stems if s in vocabulary), word)
 
+    typed = re.sub(r"\bwith an? (?=\w)", "with ", typed)  # that is no ace
     return " ".join(map(present, _short_names(typed).split()))
+
+
+def plainer(move: str) -> str:
+    """Less an opening word that says nothing, or with an opening plural as a rank.
+
+    >>> plainer("claimed a pair of 9s"), plainer("kings and 9s"), plainer("10s")
+    ('pair of 9s', 'K and 9s', 'T')
+    """
+    if _FILLER.match(move):
+        return _FILLER.sub("", move)
+    plural = re.compile(rf"^({_RANK})(?:'?e?s)?\b", re.IGNORECASE)
+    return plural.sub(lambda rank: ranks_in(rank[1])[0], move)
 
 
 def read_cards(typed: str, settings: Settings) -> Cards:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rehydrate.story.asking import OWN_MOVE
 from rehydrate.story.questions import Impossible, Option, Question, Teller, Unanswered
-from rehydrate.story.spelling import as_a_move, read_cards, without_lead_in
+from rehydrate.story.spelling import as_a_move, plainer, read_cards, without_lead_in
 from rehydrate.text import CARD_NAME
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import Cards, card_named, plain_card_text
@@ -145,4 +145,7 @@ def _move_in(text: str, options: list[Option]) -> tuple[Option, str]:
     for end in ends:
         with contextlib.suppress(RehydrateError):
             return found(" ".join(words[:end]).rstrip(",")), " ".join(words[end:])
+    if (simpler := plainer(" ".join(words))).lower() != " ".join(words).lower():
+        with contextlib.suppress(RehydrateError):
+            return _move_in(simpler, options)
     return found(" ".join(words[:clause]).rstrip(",")), " ".join(words[clause:])

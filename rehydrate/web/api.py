@@ -137,8 +137,8 @@ class Api:
             case "first_choice":
                 return self._explorer.position(self._address(field), None)
             case "position" | "deal":
-                more = request == "deal", field("hand", str, "")
-                return self._explorer.position(self._address(field), field("path", list), *more)
+                at, path, hand = self._address(field), field("path", list), field("hand", str, "")
+                return self._explorer.position(at, path, request == "deal", hand)
             case "hands":
                 grouped = field("grouped", bool, False)
                 return self._explorer.hands(self._address(field), field("path", list), grouped)

@@ -5,7 +5,7 @@ import threading
 from typing import NamedTuple
 
 from rehydrate.explorer.hands import by_kind, hands_at
-from rehydrate.explorer.public_state import private_cards
+from rehydrate.explorer.public_state import dealt_to_the_mover, private_cards
 from rehydrate.explorer.walking import ExploredPosition, Explorer, information_at
 from rehydrate.poker import card_of
 from rehydrate.session.messages import move_in_words, numbered
@@ -14,8 +14,7 @@ from rehydrate.web.replies import Reply, advice_as_json, deck_as_json, takes_a_s
 from rehydrate.web.tables import Tables, described
 from rehydrate.web.thinking import unless_busy
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.parts.seats import CHANCE, only
-from rehydrate_games.parts.spiel.game import CardState
+from rehydrate_games.parts.seats import CHANCE
 from rehydrate_solvers.support import spiel
 
 LONGEST_PATH = 2000  # moves
@@ -87,14 +86,6 @@ def _words(node: ExploredPosition, action: int, names: list[str]) -> str:
     return str(node.state.action_to_string(CHANCE, action)) if card is None else f"deal {card}"
 
 
-def _hand_size(node: ExploredPosition) -> int:
-    """As it was dealt to the mover. 0 if they had none of their own."""
-    if not isinstance(node.state, CardState):
-        return 0
-    piles = node.state.position.deal.piles[: len(node.state.position.packets())]
-    return sum(len(pile.drawn) for pile in piles if pile.packet.seen_by == only(node.actor))
-
-
 def _position(explorer: Explorer, line: list[ExploredPosition]) -> Reply:
     node, path = line[-1], line[-1].path
     state, actor = node.state, node.actor
@@ -116,7 +107,7 @@ def _position(explorer: Explorer, line: list[ExploredPosition]) -> Reply:
             "advice": advice_as_json(explorer.advice(node), state, actor, names),
             "knows": information_at(node),
             "cards": [card.name for card in private_cards(node)],
-            "hand_size": _hand_size(node),
+            "hand_size": len(dealt_to_the_mover(node)),
             "deck": deck_as_json(explorer.game),
         }
     if actor != CHANCE:

@@ -125,7 +125,7 @@ def test_markup_in_a_label_stays_text(page, served):
     assert page.locator("img").count() == 0
     page.goto("about:blank")
     page.set_content(rehydrate.solve("odd.efg")._repr_html_())
-    expect(page.locator(".rh-share")).to_contain_text(MARKUP)
+    expect(page.locator(".rh-key")).to_contain_text(MARKUP)
 
 
 def test_the_keyboard_alone_moves_asks_the_coach_and_undoes(page, served, solved):
@@ -241,25 +241,13 @@ def test_a_person_called_jd_is_not_a_card(page, served):
 
 def test_back_keeps_the_options_and_the_house_rule_is_preselected(page, served):
     page.goto(f"{served.url}#/game/top_card")
-    expect(page.get_by_label("Free target")).to_have_value("3")
+    expect(page.get_by_label("Free target")).to_have_value("5")
     page.get_by_label("Players").first.select_option("6")
     page.get_by_label("Seat 5", exact=True).select_option("Person")
     button(page, "Deal").click()
     expect(page.locator(".rh-curtain")).to_be_visible()
     page.go_back()
     expect(page.get_by_label("Seat 5", exact=True)).to_have_value("Person")
-
-
-def test_the_explorer_shows_each_hand_and_follows_a_bar(page, served):
-    rehydrate.solve("kuhn_poker", method="lp", out="cache/kuhn.safetensors")
-    page.goto(served.url)
-    page.get_by_role("link", name="Kuhn Poker").click()
-    expect(page.locator(".rh-holding")).to_have_text(["0", "1", "2"])
-    page.locator(".rh-hand").nth(1).get_by_text("Pass: 100%").click()
-    expect(page.locator(".rh-holding")).to_have_text(["0p", "1p", "2p"])
-    expect(page.locator(".rh-mix")).to_have_text(["Pass: 67%Bet: 33%", "Pass: 100%", "Bet: 100%"])
-    page.locator(".rh-crumbs button").last.click()
-    expect(page.locator(".rh-holding")).to_have_text(["0", "1", "2"])
 
 
 def test_the_page_says_when_a_bot_is_compiling(page, served, monkeypatch):

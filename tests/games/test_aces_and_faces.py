@@ -35,7 +35,7 @@ def numbers(names):
 
 def test_what_open_spiel_is_told():
     game = rehydrate.load_game("aces_and_faces")
-    assert str(game) == "rehydrate_aces_and_faces(grid=floating,opening=)"
+    assert str(game) == "rehydrate_aces_and_faces(call_lines=False,grid=floating,opening=)"
     assert (game.num_distinct_actions(), game.max_game_length()) == (65, 32)
     assert game.get_type().chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC
     assert game.get_type().information == pyspiel.GameType.Information.PERFECT_INFORMATION

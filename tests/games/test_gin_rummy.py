@@ -166,5 +166,7 @@ def test_action_numbers_and_strings_are_pinned():
 
 @pytest.mark.parametrize("may", [False, True])
 def test_the_card_just_taken_may_be_discarded_only_by_the_option(may):
-    state = played(f"gin_rummy(discard_taken={may},deal=KD)", "take KD from pile")
+    state = played(
+        f"gin_rummy(discard_taken={may},hand_size=2,deal=KD-2S-9H-4C-7D)", "take KD from pile"
+    )
     assert ("discard KD" in labels(state)) == may

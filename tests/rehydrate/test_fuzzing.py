@@ -12,6 +12,7 @@ import rehydrate
 from helpers import DATA, random_game
 from rehydrate.session.record import parse_record
 from rehydrate.session.session import Session
+from rehydrate.story.follow import follow
 from rehydrate.web.api import Api
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_games.parts.cards.card import ALL_CARDS, join_cards, parse_cards
@@ -148,6 +149,20 @@ def test_after_gives_one_action_for_each_move():
             assert len(state_after(game, moves).history()) <= 4, moves
 
 
+@pytest.mark.parametrize("name", ["gin_rummy", "german_whist", "poker_menteur"])
+def test_a_story_that_is_followed_is_told_again_alike(name):
+    rng, game, followed = random.Random(0), rehydrate.load_game(name), 0
+    lines = (DATA / "stories" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    for _ in range(25 * SCALE):
+        story = None
+        with or_refused():
+            story = follow(game, garbled("\n".join(lines[: rng.randint(1, len(lines))]), rng))
+        if story is not None:
+            followed += 1
+            assert follow(game, story.text()).answers == story.answers
+    assert followed
+
+
 def test_a_record_that_opens_is_written_again_as_it_was_played():
     rng, text = random.Random(0), (DATA / "record-1.json").read_text()
     efg = Session(rehydrate.load_game(DATA / "bluff.efg"), 0, "random", 0).record().text()
@@ -211,6 +226,10 @@ def test_the_server_answers_any_body_with_json():
             "move": at | {"action": scene["moves"][0]["action"]},
             "review": at | {"index": 0},
             "first_choice": {"table": 0},
+            "story": {"game": "put(small)", "story": "seat 1; score 0-1; 2 3; play A"},
+            "advice": {"game": "liar(small)", "story": "JS QH"},
+            "play_from": {"id": "kuhn_poker", "path": [0, 1], "score": []},
+            **dict.fromkeys(["next_round", "verdict"], at),
             **dict.fromkeys(["again", "look", "leave", "step", "undo", "hand_over", "record"], at),
             **dict.fromkeys(["position", "deal", "hands"], {"table": 0, "path": [0, 0]}),  # noqa: RUF024
         }

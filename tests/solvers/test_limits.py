@@ -121,7 +121,7 @@ def test_auto_takes_the_specialist_where_it_is_faster(name):
     [
         ("liar", {"method": "cfr"}, r"such as liar\(small\)"),
         ("liars_dice(numdice=3)", {"method": "cfr"}, "a smaller dice_sides or numdice"),
-        ("german_whist", {"after": "qs"}, "ask for a hint"),
+        ("german_whist", {"after": "qs"}, "use `advise`"),
         ("efg_game", {}, "needs a filename"),
         ("nfg_game", {}, "needs a filename"),
     ],

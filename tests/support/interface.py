@@ -151,6 +151,7 @@ JSON_SAMPLES = {
     ],
     "verify": [["kuhn.safetensors"]],
     "export": [["kuhn.safetensors", "--out", "kuhn.csv"]],
+    "advise": [["put", "--seen", "2 2 2; score 0-4"]],
     "review": [[DATA / "record-1.json"]],
     "model": [[DATA / "record-1.json", "--out", "model.safetensors"]],
     "arena": [["kuhn_poker", "best", "easy", "random", "--games", 12]],
@@ -213,6 +214,7 @@ def server_routes():
                 scene = ask("move", **at(scene), action=scene["moves"][0]["action"])
             else:
                 scene = ask("step", **at(scene))
+        ask("verdict", key=scene["key"])
         ask("leave", key=scene["key"])
         ask("look", key=scene["key"])
         ask("review", key=scene["key"], index=0)
@@ -222,4 +224,12 @@ def server_routes():
         ask("deal", table=0, path=[])
         for request in ("position", "hands"):
             ask(request, table=0, path=[0, 1])
+        ask("play_from", id=ask("lobby")["tables"][0]["id"], path=[0, 1], score=[])
+        for request in ("story", "advice"):
+            ask(request, game="liar", story="JS QS KH JD")
+        scene = served.ask("start", game="dracula", level="random", seed=0, pauses=True)
+        while scene["phase"] != "round":
+            moving = {"action": scene["moves"][0]["action"]} if scene["phase"] == "yours" else {}
+            scene = served.ask("move" if moving else "step", **at(scene), **moving)
+        ask("next_round", **at(scene))
     return found

@@ -125,6 +125,9 @@ def has_not_won(settings: DiyCardGameSettings, hand: int, places: passages.Place
     return not settings.winning_set(places[hand])
 
 
+_has_not_won = has_not_won  # the name in pickles of format 1
+
+
 def _can_finish_paying(owed: int, coins: int, hand: int, places: passages.Places) -> bool:
     later = [WARES[n] for n in numbers_in(places[hand]) if 1 << n > places[OFFER]]
     return can_pay(owed, coins, later)

@@ -134,6 +134,12 @@ class View:
         return "\n".join([*lines, self.prompt])
 
 
+def top_cards(view: View) -> list[tuple[str, Card]]:
+    """The last card of each zone on the table, which a move most often answers."""
+    last = [(zone.name, zone.cards[-1]) for zone in view.zones if zone.cards and zone.owner is None]
+    return [(name, card) for name, card in last if isinstance(card, Card)]
+
+
 def tally_facts(name: str, numbers: Sequence[int], texts: Sequence[object] = ()) -> list[Fact]:
     """A number for each player in the tensor, and one line for all of them on a screen."""
     each = dict(enumerate(texts or numbers))

@@ -64,7 +64,7 @@ export function signed(value) {
   return Number(text) > 0 ? `+${text}` : text.replace("-", "−");
 }
 
-export const percent = (share) => `${Number((100 * share).toFixed(share < 0.1 ? 1 : 0))}%`;
+export const percent = (share) => `${Number((100 * share).toFixed(share < 0.1 || share > 0.99 ? 1 : 0))}%`;
 
 const chosen = new Map();
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 import pyspiel
 
-from rehydrate_games.parts import Card, View
 from rehydrate_games.parts.spiel.game import CardState
 from rehydrate_games.parts.spiel.state import bare
+from rehydrate_games.parts.view import top_cards
 from rehydrate_solvers.bots.advice import Advice
 from rehydrate_solvers.bots.adviser import Adviser
 from rehydrate_solvers.bots.habits import size_of, verb_of
@@ -70,7 +70,7 @@ def _traits(
     if isinstance(state, CardState):
         view = position.view(player)
         places = [f"when {fact.name} is {fact.number}" for fact in view.facts]
-        tops = _tops(view)
+        tops = top_cards(view)
     else:
         places = [f"after {word}" for word in re.findall(r"\[.*?]|\w+", key)[-WORDS:]]
         tops = []
@@ -88,11 +88,6 @@ def _traits(
         own += ["the last move listed"] * (place == len(advice) - 1)
         traits.append([*dict.fromkeys(own), f'"{move.label}" at: {key}'])
     return traits
-
-
-def _tops(view: View) -> list[tuple[str, Card]]:
-    last = [(zone.name, zone.cards[-1]) for zone in view.zones if zone.cards and zone.owner is None]
-    return [(name, card) for name, card in last if isinstance(card, Card)]
 
 
 class Model(Reader):

@@ -16,6 +16,7 @@ import pyspiel
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts import Card, Move, View, Zone
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.view import top_cards
 from rehydrate_games.registry import short_name
 from rehydrate_solvers.simulators.kernel import END, MOVE_FEATURES, POSITION_FEATURES
 from rehydrate_solvers.support import spiel
@@ -86,7 +87,7 @@ def _from_view(state: State, player: int, by_verb: bool = False) -> list[int]:
     for seat, score in enumerate(view.scores):
         on.append(_number("lead", (seat - player) % seats, score - view.scores[player]))
     features = [*(number % POSITION_FEATURES for number in on), END]
-    tops, held = _tops(view), _held(view)
+    tops, held = top_cards(view), _held(view)
     for move in view.moves:
         if by_verb and move.cards:
             move = move._replace(label=move.label.removeprefix(f"{move.cards[0].name} "))
@@ -101,12 +102,6 @@ def _of_zone(zone: Zone, name: tuple[str, int | None]) -> Iterator[int]:
     for cell, card in shown[-1:] if zone.stacked else shown:
         yield _number(name, cell if zone.columns else None, "rank", card.rank)
         yield _number(name, cell if zone.columns else None, "suit", int(card.suit or 0))
-
-
-def _tops(view: View) -> list[tuple[str, Card]]:
-    """The last card of each zone on the table, which a move most often answers."""
-    last = [(zone.name, zone.cards[-1]) for zone in view.zones if zone.cards and zone.owner is None]
-    return [(name, card) for name, card in last if isinstance(card, Card)]
 
 
 def _held(view: View) -> Counter[tuple[str, object]]:

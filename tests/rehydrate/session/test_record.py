@@ -68,7 +68,7 @@ def test_a_review_gives_what_plain_minimax_says_each_move_cost(run):
     report = json.loads(run("review", STORED, "--json")[1])
     assert [move["cost"] for move in report["moves"]] == costs
     assert {move["status"] for move in report["moves"]} == {"exact"}
-    assert re.search(r"3♥ takes 5♣ +-2 +6 +2♥ takes 4♣ +exact", run("review", STORED)[1])
+    assert re.search(r"3♥ takes 5♣ +-2 +6 blunder +2♥ takes 4♣ +exact", run("review", STORED)[1])
 
 
 def test_a_review_knows_only_what_the_player_saw(run):

@@ -16,6 +16,7 @@ import rehydrate
 from notebooks import code, contents, notebook_text, outputs_of, prose, write
 from rehydrate.site import folder, sources
 from rehydrate.site.article import Article
+from rehydrate.site.prose import from_markdown
 from site_checking import Page, broken_links
 
 DOT = base64.b64decode(
@@ -260,3 +261,20 @@ def test_a_missing_folder_notebook_or_extra_is_named(monkeypatch):
     assert "holds no notebook" in refusal()
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     assert "pip install" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("With 2$p$ chips, the edge is $x^2$ and the cost $y$.", ["p", "x^2", "y"]),
+        ("It costs $5, or $6 if $ n $ is odd.", ["n"]),
+        ("Bet 5$, 6$ or $7-$8 on $x$.", ["x"]),
+    ],
+)
+def test_prose_between_dollars_is_not_a_formula(text, formulas):
+    assert [found["alttext"] for found in from_markdown(text).find_all("math")] == formulas
+
+
+def test_a_bare_address_is_a_link_and_a_file_s_name_is_not():
+    links = from_markdown("See https://example.org/a_b, and rules.py.").find_all("a")
+    assert [link["href"] for link in links] == ["https://example.org/a_b"]

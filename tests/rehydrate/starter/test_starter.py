@@ -44,7 +44,7 @@ def executed(path):
 def test_kuhn_poker_is_worth_an_eighteenth_and_is_not_overwritten(run, brief):
     assert run("notebook", "kuhn_poker")[0] == 0
     title, said, _ = executed("kuhn_poker.ipynb")
-    assert title == "Who has the edge in Kuhn Poker?"
+    assert title == "In Kuhn Poker, who has the edge?"
     assert said[0] == "The game is worth **-0.0556 to player 0** with best play. That is `exact`."
     Path("kuhn_poker.ipynb").write_text("mine")
     status, _, complaint = run("notebook", "kuhn_poker")
@@ -59,7 +59,7 @@ def test_a_file_s_name_and_title_stay_text(brief):
     Path(name).write_text(f'EFG 2 R "{title}" {{ "A" "B" }}\n{moves}\n')
     path, _ = write_notebook(name, Path("else where/mine.ipynb"), [], Budget())
     shown, said, names = executed(path)
-    assert (shown, names["GAME"]) == (f"Who has the edge in {title}?", f"../{name}")
+    assert (shown, names["GAME"]) == (f"In {title}, who has the edge?", f"../{name}")
     assert "**+3 to player 0**" in said[0]
     assert "Picking a move at random there costs 1 " in said[-1]
 
@@ -81,10 +81,20 @@ def test_a_user_s_game_is_imported_from_where_it_lies(brief, monkeypatch):
 
 def test_a_game_too_large_to_solve_claims_nothing(brief, monkeypatch):
     monkeypatch.setattr(fitting, "ARENA_SECONDS", 0)
+    monkeypatch.setattr(fitting, "_training", lambda *_: None)
     title, said, _ = executed(write_notebook("connect_four", None, [], Budget())[0])
     assert title == "How does Connect Four go when everyone plays at random?"
     assert "`estimated`" in said[0]
     assert "not solved" in said[0]
+
+
+def test_a_large_game_s_notebook_studies_its_network_at_full_size(brief, monkeypatch):
+    monkeypatch.setattr(fitting, "_small_forms", lambda game: [])
+    title, said, names = executed(write_notebook("thirty_one", None, [], Budget())[0])
+    assert title == "In Thirty One, what does a trained strategy do?"
+    assert "`estimated`" in said[0]
+    assert names["state"].get_game().settings == rehydrate.load_game("thirty_one").settings
+    assert "knock" in names["habits"].index
 
 
 def test_a_small_form_keeps_the_house_rules():

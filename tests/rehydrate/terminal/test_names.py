@@ -6,7 +6,7 @@ import pytest
 @pytest.mark.parametrize(
     ("game", "shown"),
     [
-        ("abstrac(ranks=3)", r"Score: bot +0 x 0 = 0"),
+        ("abstrac(ranks=3)", r"Score +you: 0 x 0 = 0, bot: 0 x 0 = 0"),
         ("chinese_ten(small)", r"You turn up \S+\."),
         ("thirty_one(lives=1,max_turns=3)", r"Lives +you: 1, bot 1: 1, bot 2: 1"),
     ],

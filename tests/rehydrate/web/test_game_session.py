@@ -141,7 +141,7 @@ def test_the_explorer_walks_moves_that_are_made_at_once():
 def test_states_and_tables_draw_themselves(leduc):
     picture = played(EIGHT, "2H takes 4C")._repr_html_()
     assert sum("of" in label.split() for label in places(picture).values()) == 7
-    assert leduc._repr_html_().count('class="rh-hand"') == 6
+    assert leduc._repr_html_().count('class="rh-hand"') == 3  # suits play no part
 
 
 def test_the_widget_saves_and_resumes():

@@ -11,7 +11,7 @@ from open_spiel.python.algorithms import exploitability
 import rehydrate
 from helpers import DATA, movers, random_game
 from rehydrate import analysis
-from rehydrate.explorer import Explorer
+from rehydrate.explorer.walking import Explorer
 from rehydrate_solvers.budget import Budget
 from rehydrate_solvers.request import Request
 from rehydrate_solvers.self_play.features import DESCRIBERS
