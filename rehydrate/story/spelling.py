@@ -61,6 +61,10 @@ def as_a_move(typed: str, vocabulary: set[str]) -> str:
     return " ".join(map(present, _short_names(typed).split()))
 
 
+def is_card_or_number(word: str) -> bool:
+    return bool(re.fullmatch(rf"(?:{_RANK}|\d+)[SHDC♠♥♦♣]?,?", word, re.IGNORECASE))
+
+
 def plainer(move: str) -> str:
     """Less an opening word that says nothing, or with an opening plural as a rank.
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rehydrate.story.asking import OWN_MOVE
 from rehydrate.story.questions import Impossible, Option, Question, Teller, Unanswered
-from rehydrate.story.spelling import as_a_move, plainer, read_cards, without_lead_in
+from rehydrate.story.spelling import as_a_move, is_card_or_number, plainer, read_cards, without_lead_in
 from rehydrate.text import CARD_NAME
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import Cards, card_named, plain_card_text
@@ -125,6 +125,15 @@ def _spellings(option: Option) -> list[str]:
     return [text.lower() for text in (option.label, option.words, option.logged)]
 
 
+def _names_another(option: Option, taken: list[str], following: str) -> bool:
+    """Whether "play K" would be read as "play", for the only card there is, and then a K."""
+    return (
+        is_card_or_number(following)
+        and not any(map(is_card_or_number, taken))
+        and any(map(is_card_or_number, option.label.split()))
+    )
+
+
 def _move_in(text: str, options: list[Option]) -> tuple[Option, str]:
     """The move that the text begins with, and the rest. The most words that make one are taken."""
     labels = {number: option.label for number, option in enumerate(options)}
@@ -144,7 +153,9 @@ def _move_in(text: str, options: list[Option]) -> tuple[Option, str]:
     ends = dict.fromkeys([len(words), clause, *range(min(clause, LONGEST_STEP), 0, -1)])
     for end in ends:
         with contextlib.suppress(RehydrateError):
-            return found(" ".join(words[:end]).rstrip(",")), " ".join(words[end:])
+            option = found(" ".join(words[:end]).rstrip(","))
+            if end >= clause or not _names_another(option, words[:end], words[end]):
+                return option, " ".join(words[end:])
     if (simpler := plainer(" ".join(words))).lower() != " ".join(words).lower():
         with contextlib.suppress(RehydrateError):
             return _move_in(simpler, options)

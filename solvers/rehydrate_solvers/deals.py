@@ -55,7 +55,8 @@ class Dealer:
             action = position.chance_action(self.order(position.settings, position.shuffles - 1))
             if action is None:
                 action = self._listed(position.deal.open_pile, position.shuffles - 1)
-            if action in position.legal_actions():  # a game taken up midway may have used that card
+            # A game that was taken up midway may have used that card.
+            if action is not None and action in position.legal_actions():
                 return int(action)
         if steps is None:
             steps = sum(step.player == CHANCE for step in state.full_history())

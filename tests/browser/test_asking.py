@@ -52,7 +52,7 @@ def test_put_is_asked_about_a_hand_at_a_score_on_a_phone(page, served):
     expect(page.locator("button.rh-advice").first).to_contain_text("put")
     page.get_by_label("Type the answer").fill("play K")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("not a legal move")
+    expect(page.locator(".rh-mistake")).to_contain_text("not a legal move")
     assert "400" in page.errors.pop()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("heading", name="Your cards?")).to_be_visible()

@@ -230,6 +230,6 @@ def server_routes():
         scene = served.ask("start", game="dracula", level="random", seed=0, pauses=True)
         while scene["phase"] != "round":
             moving = {"action": scene["moves"][0]["action"]} if scene["phase"] == "yours" else {}
-            scene = served.ask("move" if moving else "step", **at(scene), **moving)
-        ask("next_round", **at(scene))
+            scene = served.ask("move" if moving else "step", **at(scene), **moving, pauses=True)
+        ask("next_round", **at(scene), pauses=True)
     return found

@@ -121,7 +121,9 @@ def test_a_claim_is_read_as_it_is_spoken(claim, steps):
         ("gin_rummy", f"{GIN}; draw; 7H; discard 4H", "Step 4", "7H"),
         ("gin_rummy", f"{GIN}; draw; 8H; discard 2C", "Step 5", "do not hold 2C"),
         ("gin_rummy", "AS 2S 3S", "Step 1", "needs 10 cards, not 3"),
-        ("german_whist", f"{WHIST}; 2S; 9D; 9H; 3S; KS", "Step 7", "none of that suit"),
+        ("german_whist", f"{WHIST}; 2S; 9C; 9H; 8D; KS", "Step 7", "none of that suit"),
+        ("gin_rummy", f"{GIN}; take 7H", "Step 3", "not a legal move"),
+        ("put", "2 2 2; play K", "Step 2", "not a legal move"),
         ("liar", "JS QS KH 7D", "Step 1", "no 7D"),
     ],
 )
