@@ -17,7 +17,7 @@ from rehydrate.catalog import solved_status
 from working import for_each_number
 from writing import write_csv
 
-USUAL_DEALS, RANDOM_DEALS, RESAMPLES = 1000, 40, 1000
+USUAL_DEALS, RANDOM_DEALS, RESAMPLES = 1000, 400, 1000
 DEALS = {"gops": 400, "poker_menteur": 400, "put": 200}  # whose players are slow
 
 

@@ -23,8 +23,7 @@ CHANGES = {
     (
         "top_card",
         "",
-    ): "free_target=5 free_target=3 free_target=1 one_over=true "
-    "doubles=true hand_size=5",
+    ): "free_target=5 free_target=3 free_target=1 one_over=true doubles=true hand_size=5",
     ("top_card", "free_target=5"): "one_over=true doubles=true low_kings=true "
     "face_card_finish=true hand_size=5 decks=2 suits=3 players=2 players=3 players=6",
     ("runger", ""): "wagers=true rules_175=true royal_ladder=true switch=true aces=any fold=false "

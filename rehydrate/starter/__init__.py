@@ -110,11 +110,20 @@ def _facts(game: pyspiel.Game, fitted: Fit) -> dict[str, bool]:
         )
     facts |= {"trained": fitted.training is not None, "ships": False}
     if fitted.training is not None:
-        trained = fitted.training.table.game
         facts |= {"ships": fitted.training.iterations is None, "random_only": False}
-        facts["first"] = bool(random_turns(trained)[1])
-        facts["hidden"] = facts["first"] and not spiel.hides_nothing(trained)
+    if _chooser(fitted) != "table":
+        played = fitted.training.table.game if fitted.training else fitted.played
+        facts["first"] = (facts["trained"] or facts["arena"]) and bool(random_turns(played)[1])
+        facts["hidden"] = facts["first"] and not spiel.hides_nothing(played)
     return facts
+
+
+def _chooser(fitted: Fit) -> str:
+    """The notebook's table that shows a first choice, or "" for a bot in the real game."""
+    if fitted.training is not None:
+        return "trained"
+    solving = fitted.solving
+    return "table" if solving and not (solving.small_form and fitted.sparring) else ""
 
 
 def _words(game: pyspiel.Game, fitted: Fit) -> dict[str, str]:
@@ -137,7 +146,7 @@ def _words(game: pyspiel.Game, fitted: Fit) -> dict[str, str]:
         words["limit"] = f", iterations={solving.iterations}" if solving.iterations else ""
     if fitted.training is not None:
         words |= {"batches": str(fitted.training.iterations), "matches": str(fitted.training.games)}
-    words["chooser"] = "trained" if fitted.training else "table" if solving else ""
+    words["chooser"] = _chooser(fitted)
     return words
 
 

@@ -28,7 +28,7 @@ _HOLDING = re.compile(
     re.IGNORECASE,
 )
 _FILLER = re.compile(
-    r"^(?:(?:claim\w*|says?|said|of|with|over)\b(?: an?(?= \w))?|an?(?= [a-z]{3})) +", re.IGNORECASE
+    r"^(?:(?:claim\w*|says?|said|of|with|over|an?(?= [a-z]{3})) +)+", re.IGNORECASE
 )
 _PRESENT = {"drew": "draw", "took": "take", "led": "lead", "laid": "lay", "threw": "throw"}
 _PRESENT |= {"said": "say", "gave": "give", "kept": "keep", "saw": "see", "deck": "stock"}

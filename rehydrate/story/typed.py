@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 
 from rehydrate.story.asking import OWN_MOVE
 from rehydrate.story.questions import Impossible, Option, Question, Teller, Unanswered
-from rehydrate.story.spelling import as_a_move, is_card_or_number, plainer, read_cards, without_lead_in
+from rehydrate.story.spelling import (
+    as_a_move,
+    is_card_or_number,
+    plainer,
+    read_cards,
+    without_lead_in,
+)
 from rehydrate.text import CARD_NAME
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import Cards, card_named, plain_card_text

@@ -38,6 +38,9 @@ class TableWidget(anywidget.AnyWidget):
         self._api = api
         self.on_msg(self._answer)
 
+    def __repr__(self) -> str:
+        return "<a live widget: run this cell in Jupyter to use it>"
+
     @property
     def state(self) -> pyspiel.State:
         """A copy of the position at the table, hidden cards and all."""

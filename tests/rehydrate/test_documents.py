@@ -11,6 +11,7 @@ import manual
 import rehydrate
 from helpers import ROOT
 from interface import commands
+from rehydrate.analysis import estimates_in, read_result
 
 every_page = pytest.mark.parametrize("page", manual.PAGES, ids=manual.name_of)
 
@@ -35,6 +36,13 @@ def test_every_command_and_game_that_a_page_names_exists(page):
     for span in manual.code_spans(page):
         check_command(span, is_whole=False)
         check_game(span)
+
+
+def test_the_readme_gives_each_bot_s_measured_strength():
+    text, strength = (ROOT / "README.md").read_text(encoding="utf-8"), read_result("strength")
+    listed = dict(re.findall(r"(?m)^\| .*docs/games/(\w+)\.md.* \| (.*) \|$", text))
+    measured = estimates_in(strength.set_index("game"), "best_v_peer")
+    assert listed == {game: f"{estimate:+.2f}" for game, estimate in measured.items()}
 
 
 def check_command(text, is_whole):
