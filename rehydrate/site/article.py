@@ -19,6 +19,7 @@ from rehydrate.web.markup import render
 PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+WIDEST_IN_COLUMN = 900  # pixels; a wider plot spreads into the margins
 _ESCAPE_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
@@ -134,7 +135,8 @@ class Article:
         given = {"alt": alt, "width": width, "height": height}
         content.img.attrs |= {key: str(value) for key, value in given.items() if value is not None}
         self.plots.append(Plot(picture, content.img, "thumbnail" in cell_about.get("tags", ())))
-        self._add("output", content)
+        is_wide = not stated and picture.size is not None and picture.size[0] > WIDEST_IN_COLUMN
+        self._add("output wide" if is_wide else "output", content)
 
     def _picture(self, data: dict[str, Any]) -> str | None:
         for kind, ending in PICTURES.items():

@@ -18,6 +18,8 @@ SURVEY = """() => ({
     links: [...document.querySelectorAll("a[href]")].map(link => link.href),
     anchors: [...document.querySelectorAll("[id]")].map(element => element.id),
     blank: [...document.images].filter(i => !i.naturalWidth || !i.alt).map(image => image.src),
+    unsaid: [...document.querySelectorAll(".output figure img")]
+        .filter(i => i.clientWidth < 0.8 * i.naturalWidth && !i.closest(".shrunk")).length,
     overflows: document.documentElement.scrollWidth > innerWidth,
 })"""
 
@@ -60,8 +62,10 @@ def crawl(chromium, site, root):
             if (address := waiting.pop()) in surveys:
                 continue
             page.goto(address)
+            page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
             survey = surveys[address] = page.evaluate(SURVEY)
             faults.update(("image", source) for source in survey["blank"])
+            faults.update([("a shrunk plot does not say so", address)] * survey["unsaid"])
             faults.update([("too wide", address)] * survey["overflows"])
             for link in survey["links"]:
                 target, anchor = urllib.parse.urldefrag(link)
