@@ -38,6 +38,8 @@ def of_the_kind(public, hand):
 
 
 def tally(strategy, node, own, others, weight, counts):
+    # A hand that fits none of the other's cannot be held here, and the table has no answer for it.
+    own = {hand: p for hand, p in own.items() if others.keys() & node.public.other_hands(hand)}
     odds = {hand: dict(strategy.odds(node, hand)) for hand in own}
     for action, alike in unlike_moves(node).items():
         made = {hand: p * odds[hand][action] for hand, p in own.items() if odds[hand].get(action)}
