@@ -131,7 +131,7 @@ def test_a_table_is_not_written_over_its_game(run):
         ("def label", "def lable", "Ends lacks `label`"),
         ("[0, 1][: len(self.row)]", "None", "gave `legal_actions` something"),
         ("[0, 1][: len(self.row)]", "[]", "no legal action"),
-        ("sole_winner(winner), f", "(1.0,), f", "not a number for each player"),
+        ("sole_winner(winner), ", "(1.0,), ", "not a number for each player"),
         ("def moves(self):", "def moves(self)", "SyntaxError"),
     ],
 )

@@ -82,7 +82,7 @@ def test_a_save_that_fails_is_shown_and_the_game_goes_on():
 def test_the_lobby_has_every_game_once_with_its_result():
     page = Page()
     for _ in range(8):
-        scene = page.ask("start", game="uptake(small)", level="random")
+        scene = page.ask("start", game="uptake(small)", level="random", seed=0)
         page.ask("move", **at(scene), action=scene["moves"][0]["action"])
         ended = page.ask("open", text=(DATA / "record-1.json").read_text())
     games = page.ask("lobby")["recent"]
@@ -109,7 +109,7 @@ def test_in_real_time_a_click_counts_though_a_bot_has_moved_meanwhile():
 @pytest.mark.parametrize("name", ["speed", "james_bond", "pit"])
 def test_a_race_reaches_its_end_and_leaves_an_ordinary_record(name):
     page, rng, live = Page(), random.Random(0), {"real_time": True}
-    scene = page.ask("start", game=f"{name}(max_steps=60)", level="random", **live)
+    scene = page.ask("start", game=f"{name}(max_steps=60)", level="random", seed=0, **live)
     while scene["phase"] != "over":
         if scene["clock"] and (not scene["moves"] or rng.random() < 0.5):
             scene = page.ask("step", **at(scene), **live)
