@@ -77,8 +77,14 @@ def hands_at(
         hands.append(Hand(other, names, information_at(other), mix(other), reach, sizes[group]))
         if time.monotonic() > deadline:
             break
-    hands.sort(key=lambda hand: (not hand.reach, private_cards(hand.node), hand.knows))
+    hands.sort(key=lambda hand: (not hand.reach, _in_order(hand.node), hand.knows))
     return hands, complete and len(hands) == len(found)
+
+
+def _in_order(node: ExploredPosition) -> list[int]:
+    """In poker a hand's suits must not decide its place, since any may stand for its group."""
+    by_rank = is_poker(node.state.get_game())
+    return [card.rank if by_rank else card for card in private_cards(node)]
 
 
 def by_kind(hands: list[Hand]) -> tuple[list[str], list[dict[str, float]]]:
