@@ -10,8 +10,7 @@ import pyspiel
 
 import rehydrate
 from measure import print_header, print_machine, print_row, timed
-from rehydrate.story.follow import follow
-from rehydrate.web.lobby import has_turns
+from rehydrate.story.follow import follow, has_turns
 from rehydrate_solvers.support import spiel
 
 GAMES, MOST_MOVES, SHOWN = 5, 400, 5

@@ -66,6 +66,11 @@ def game_string(game: pyspiel.Game) -> str:
     return OPEN_SPIEL * shadowed + str(game)
 
 
+def type_name(game: pyspiel.Game) -> str:
+    """With no parameters, for the names of files."""
+    return str(game.get_type().short_name).removeprefix("rehydrate_")
+
+
 def short_name(game: pyspiel.Game) -> str:
     """The shortest name that loads this game."""
     return game.short_name if isinstance(game, CardGame) else game_string(game).removesuffix("()")

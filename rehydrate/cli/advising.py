@@ -14,7 +14,7 @@ from rehydrate.cli.playing import ThinkSeconds
 from rehydrate.terminal.screen import new_console
 from rehydrate.text import printable
 from rehydrate_games.errors import RehydrateError
-from rehydrate_games.registry import load_game, short_name
+from rehydrate_games.registry import load_game, short_name, type_name
 
 
 def advise(
@@ -63,9 +63,8 @@ def advise(
     )
     if seen is None:
         if save is None:
-            name = loaded.get_type().short_name.removeprefix("rehydrate_")
             folder = platformdirs.user_data_path("rehydrate") / "stories"
-            save = folder / f"{name}-{time.strftime('%Y%m%d-%H%M%S')}.txt"
+            save = folder / f"{type_name(loaded)}-{time.strftime('%Y%m%d-%H%M%S')}.txt"
         elif not resume:
             check_unused(save, "Add --resume to carry on from it, or name another file.")
         try:

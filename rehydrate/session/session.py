@@ -188,12 +188,11 @@ class Session:
         """Of a card game, after all its moves. One that stops earlier is the caller's own."""
         if not isinstance(self.game, CardGame):
             return None
-        if moves is not None or self._narrator is None:
-            narrator = Narrator(self.game, self._dealer)
-        else:
-            narrator = self._narrator
+        kept = self._narrator if moves is None else None
+        narrator = kept or Narrator(self.game, self._dealer)
         narrator.follow(self.moves[:moves], self.picked)
-        self._narrator = narrator if moves is None else self._narrator
+        if moves is None:
+            self._narrator = narrator
         return narrator
 
     def restart_clock(self) -> None:

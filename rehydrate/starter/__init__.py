@@ -16,6 +16,7 @@ from rehydrate.starter.fitting import Fit, fit, random_turns
 from rehydrate_games.efg.game import EfgGame
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
+from rehydrate_games.parts.words import listed
 from rehydrate_games.registry import load_game, short_name
 from rehydrate_solvers import tree_size
 from rehydrate_solvers.budget import Budget
@@ -159,7 +160,7 @@ def _summary(fitted: Fit) -> str:
         parts.insert(
             0, "trains a network" if fitted.training.iterations else "studies the shipped network"
         )
-    return f"It {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}."
+    return f"It {listed(parts)}."
 
 
 def _imports(modules: Sequence[str], folder: Path) -> str:

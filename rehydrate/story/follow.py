@@ -68,9 +68,13 @@ class Followed(NamedTuple):
         return "".join(f"{line}\n" for line in lines)
 
 
+def has_turns(game: pyspiel.Game) -> bool:
+    return not (isinstance(game, CardGame) and isinstance(game.opening, RealTime))
+
+
 def check_has_turns(game: pyspiel.Game) -> None:
     spiel.check_supported(game)
-    if isinstance(game, CardGame) and isinstance(game.opening, RealTime):
+    if not has_turns(game):
         raise RehydrateError(
             f"{game.about.title} has no turns, so there is no moment to advise on."
         )

@@ -35,9 +35,7 @@ def show_advice(console: Console, story: Followed, advice: list[Advice]) -> None
 
 
 class LiveGame:
-    def __init__(
-        self, console: Console, counsel: Counsel, story: Followed, path: Path | None
-    ) -> None:
+    def __init__(self, console: Console, counsel: Counsel, story: Followed, path: Path) -> None:
         self._console, self._counsel, self._path = console, counsel, path
         # One for each line that was typed, and before those for each step of a resumed story.
         self._stories = [story]
@@ -100,9 +98,8 @@ class LiveGame:
             self._console.print(with_cards(line, "bold"))
         self._told = len(news)
         try:
-            if self._path is not None:
-                with replacing(self._path) as temporary:
-                    temporary.write_text(story.text(), encoding="utf-8")
+            with replacing(self._path) as temporary:
+                temporary.write_text(story.text(), encoding="utf-8")
         except RehydrateError as error:  # a full disk must not end the game
             self._console.print(printable(f"This is not being saved. {error}"), style="yellow")
 

@@ -16,6 +16,7 @@ from rehydrate.poker import SMALL_POKERS
 from rehydrate.session.record import Record, parse_record, typed
 from rehydrate.session.review import decisions
 from rehydrate.session.session import LONGEST_THINKING, Session
+from rehydrate.story.follow import has_turns
 from rehydrate.web import lobby
 from rehydrate.web.advising import AdvicePages
 from rehydrate.web.card_svg import SHAPES
@@ -29,7 +30,7 @@ from rehydrate.web.thinking import Busy
 from rehydrate_games.errors import RehydrateError, quoted
 from rehydrate_games.parts.cards.card import parse_cards
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame, CardState
-from rehydrate_games.registry import load_game
+from rehydrate_games.registry import load_game, type_name
 from rehydrate_solvers.bots.levels import LEVELS
 from rehydrate_solvers.request import check_positive
 from rehydrate_solvers.support import spiel
@@ -81,7 +82,7 @@ class Api:
         manner: Manner = PLAIN,
         strategy: str = "",
     ) -> GameSession:
-        name = session.game.get_type().short_name.removeprefix("rehydrate_")
+        name = type_name(session.game)
         key = key or f"{name}-{secrets.token_hex(8)}"
         table = GameSession(
             key, session, save or functools.partial(self._save, key), screen, manner, strategy
@@ -202,7 +203,7 @@ class Api:
             earlier = [move.action for move in session.moves[len(state.history()) :]]
             chosen = earlier[: spiel.movers(state).index(reply["player"])]
             return reply | {"explore": {"id": name, "path": [*state.history(), *chosen]}}
-        if not isinstance(state, CardState) or not lobby.has_turns(session.game):
+        if not isinstance(state, CardState) or not has_turns(session.game):
             return reply
         story = state.information_state_string(reply["player"])
         return reply | {"ask": {"game": session.game.short_name, "story": story}}

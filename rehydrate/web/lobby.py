@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rehydrate.catalog import parameter_meanings, rules_page, solved_status
+from rehydrate.story.follow import has_turns
 from rehydrate.web.card_svg import face
 from rehydrate_games.errors import RehydrateError, quoted
-from rehydrate_games.parts.real_time import RealTime
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
 from rehydrate_games.registry import load_game
 
@@ -43,10 +43,6 @@ def listing(name: str) -> dict[str, Any]:
         "variants": [field.name for field in _parameters(game) if _is_variant(field)],
         "picture": "".join(Markup('<div class="rh-card">{}</div>').format(face(c)) for c in cards),
     }
-
-
-def has_turns(game: CardGame) -> bool:
-    return not isinstance(game.opening, RealTime)
 
 
 def details(game: CardGame) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def of_table(
     """`state` is the session's, or in a race the one in which the viewer would move."""
     events, narrator, is_over = events_in(session), session.narrator(), state.is_terminal()
     shown, recent = _told(events, viewer, names)
-    seer = None if is_over else viewer
+    seer, result = (None, _result(events, names)) if is_over else (viewer, [])
     if narrator is None:
         shown |= {"felt": drawn(state, seer, names), "prompt": "" if is_over else "Choose a move."}
     else:
@@ -54,13 +54,13 @@ def of_table(
             marked = changes(screen_view(before.position, seer), view)
         said = {} if is_over else _last_said(recent)
         board = Board(narrator.dressed(view), names, marked, said, viewer, session.game.is_built_in)
-        prompt = _result(events, names)[-1] if is_over else worded(view.prompt, names)
+        prompt = result[-1] if is_over else worded(view.prompt, names)
         shown |= {"felt": board.html(), "prompt": prompt}
     if not is_over:
         return shown
     ending = {
         "headline": headline(state.returns(), names),
-        "result": _result(events, names),
+        "result": result,
         "returns": state.returns(),
         "seed": str(session.seed),
         "decisions": len(decisions(session)),

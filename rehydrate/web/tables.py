@@ -12,7 +12,7 @@ from rehydrate.poker import SMALL_POKERS
 from rehydrate.web.replies import Reply, variant_in_words
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import REGISTRY, CardGame
-from rehydrate_games.registry import load_game, short_name
+from rehydrate_games.registry import load_game, short_name, type_name
 from rehydrate_solvers.bots.adviser import Adviser
 from rehydrate_solvers.tables.cache import cache_folder
 from rehydrate_solvers.tables.header import same_game
@@ -98,7 +98,7 @@ def _name_of(table: StrategyTable) -> str:
     digest = hashlib.sha256(
         repr(traits).encode(errors="replace") + table.rows.probability[:999].tobytes()
     )
-    return f"{table.game.get_type().short_name.removeprefix('rehydrate_')}-{digest.hexdigest()[:8]}"
+    return f"{type_name(table.game)}-{digest.hexdigest()[:8]}"
 
 
 def _included() -> list[Path]:

@@ -12,7 +12,7 @@ import pyspiel
 
 from rehydrate_games.errors import RehydrateError
 from rehydrate_games.parts.spiel.game import CardGame
-from rehydrate_games.registry import short_name
+from rehydrate_games.registry import short_name, type_name
 from rehydrate_solvers.tables.header import fingerprint, same_game
 from rehydrate_solvers.tables.table import StrategyTable, load_table
 
@@ -24,7 +24,7 @@ def cache_folder() -> Path:
 
 
 def cache_path(game: pyspiel.Game, variation: str = "") -> Path:
-    name = game.get_type().short_name.removeprefix("rehydrate_")
+    name = type_name(game)
     return cache_folder() / f"{name}-{fingerprint(game)[:12]}{variation}.safetensors"
 
 
